@@ -1,0 +1,1 @@
+"""Sending a plain request and getting bytes back, over httpx or aiohttp."""

@@ -1,0 +1,141 @@
+"""What a provider is: declared facts, and two pure functions, `request()` and `parse()`."""
+
+from abc import ABC, abstractmethod
+from base64 import b64encode
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, ClassVar, Literal
+from urllib.parse import unquote, urlsplit
+
+from fansearch.hit import Hit, Kind
+from fansearch.http.messages import Request, Response
+from fansearch.query.model import Filter, Query, Vertical
+
+if TYPE_CHECKING:
+    from fansearch.settings import Settings
+
+Reason = Literal[
+    "bad_key",  # pauses the provider for ten minutes
+    "quota",  # so does this
+    "rate_limit",  # waited out where `retry_after` allows
+    "blocked",  # a challenge page or a firewall
+    "bad_query",  # this one query was refused: not held against the provider
+    "no_search",  # a reply, but no search behind it: not held against the provider
+    "misconfigured",  # a wrong model, path or server setting
+    "bad_reply",  # not what this provider sends
+    "upstream",  # the engines behind the provider failed
+    "server_error",  # retried once
+    "unreachable",  # retried once
+    "too_large",
+    "timeout",
+]
+
+
+class Failure(Exception):
+    """Raised by `parse()`. The engine turns it into an outcome, with secrets removed."""
+
+    def __init__(
+        self, reason: Reason, message: str, advice: str = "", retry_after: float | None = None
+    ) -> None:
+        super().__init__(message)
+        self.reason: Reason = reason
+        self.message = message  # the provider's own words, where it gave any
+        self.advice = advice  # what the user can do about it
+        self.retry_after = retry_after  # seconds to stay away; the engine reads `Retry-After`
+
+
+@dataclass(slots=True)
+class Page:
+    """One parsed reply."""
+
+    hits: Sequence[Hit]
+    next: Query | None = None  # a follow-up to ask: the next page, or a plainer query
+    partial: str = ""  # why the hits may be incomplete
+    answer: dict[str, Any] | None = None  # a grounded summary, for `Results.answer`
+    newest_first: bool = False  # a feed that ignored the count: the engine cuts it
+
+
+@dataclass(frozen=True, slots=True)
+class Rate:
+    """At most `requests` in any `seconds`, and at most `concurrency` at a time."""
+
+    requests: int
+    seconds: float
+    concurrency: int | None = None
+
+
+class Provider(ABC):
+    name: ClassVar[str]
+    default_url: ClassVar[str]
+    weight: ClassVar[float] = 1.0
+    kind: ClassVar[Kind] = "web"
+    verticals: ClassVar[frozenset[Vertical]] = frozenset({"web"})
+    filters: ClassVar[frozenset[Filter]] = frozenset()  # those it can apply itself
+    url_setting: ClassVar[str] = ""  # `<name>_api_url` unless given
+    key_settings: ClassVar[tuple[str, ...]] = ()  # the first that is set is the key
+    needs_key: ClassVar[bool] = False
+    opt_in: ClassVar[bool] = True  # on only where the settings name it
+    grounded: ClassVar[bool] = False  # a model that searches: slow, and never stored
+    rate: Rate | None = None
+
+    def __init__(self, settings: "Settings") -> None:
+        self.settings = settings
+        self.key_setting = next(filter(settings.text, self.key_settings), None)
+        self.key = settings.text(self.key_setting) if self.key_setting else None
+        self.configured_url = settings.text(self.url_setting)
+        parts = urlsplit(self.configured_url or self.default_url)
+        login, _, host = parts.netloc.rpartition("@")
+        self.base_url = f"{parts.scheme}://{host}{parts.path}".rstrip("/")
+        self.headers = {"User-Agent": settings.user_agent}
+        if login:
+            self.headers["Authorization"] = f"Basic {b64encode(unquote(login).encode()).decode()}"
+
+    def __init_subclass__(cls) -> None:
+        if "name" in vars(cls) and "url_setting" not in vars(cls):
+            cls.url_setting = f"{cls.name}_api_url"
+
+    @abstractmethod
+    def request(self, query: Query) -> Request:
+        """The HTTP request for this query. It is also the cache key, so keep it repeatable."""
+
+    @abstractmethod
+    def parse(self, response: Response, query: Query) -> Page:
+        """The hits in a reply of any status, or a `Failure`."""
+
+    def missing(self) -> str | None:
+        """What keeps this provider off, such as "set SERPER_API_KEY"; None where it can run."""
+        if self.needs_key and not self.key:
+            return f"set {self.key_settings[0].upper()}"
+        return None
+
+    def cannot_serve(self, query: Query) -> str | None:
+        """Why asking would be pointless, such as Wikipedia under `site:python.org`."""
+        return None if query.vertical in self.verticals else f"It has no {query.vertical} search."
+
+    def applies(self, query: Query) -> frozenset[Filter]:
+        """The filters of this query that `request()` passes on in full."""
+        return query.filters & self.filters
+
+    def destinations(self) -> dict[str, str]:
+        """Every `host[:port]` that this provider contacts, and what that host receives."""
+        return {urlsplit(self.base_url).netloc: "queries and the key" if self.key else "queries"}
+
+    def credential(self) -> str:
+        """What tells one account from another, so that each has a breaker of its own."""
+        return self.key or self.headers.get("Authorization", "")
+
+    async def authorize(self) -> Mapping[str, str]:
+        """Headers that take I/O to get, such as an OAuth token. May raise `Failure`."""
+        return {}
+
+    def may_resolve(self, url: str) -> bool:
+        """Whether the engine may ask this link of an unresolved hit where it redirects."""
+        return False
+
+    def greeting(self) -> Request | None:
+        """A query-free request to send first, where another program may hold the address."""
+        return None
+
+    def recognises(self, response: Response) -> bool:
+        """Whether the reply to `greeting()` came from this provider."""
+        return True

@@ -1,0 +1,1 @@
+"""What was asked: operators, dates and locale. Pure: no I/O."""

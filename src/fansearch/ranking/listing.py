@@ -1,0 +1,27 @@
+"""What goes into ranking, and what comes out."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from fansearch.hit import Hit, Kind
+
+Row = dict[str, Any]
+
+
+@dataclass(slots=True)
+class Listing:
+    """One provider's hits, in its own order."""
+
+    provider: str
+    weight: float
+    kind: Kind
+    hits: Sequence[Hit]
+    applied_dates: bool = False  # the provider applied the query's date bound itself
+
+
+@dataclass(slots=True)
+class Ranking:
+    rows: list[Row]  # fresh and JSON-ready, best first, at most `query.max_results`
+    off_topic: frozenset[str]  # providers that answered another question
+    dropped: Mapping[str, int]  # per provider, hits that broke a filter

@@ -1,0 +1,95 @@
+"""What a search returns: the rows, and what became of each provider."""
+
+from collections.abc import Iterable
+from copy import deepcopy
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+Status = Literal[
+    "ok",
+    "empty",
+    "error",
+    "timeout",
+    "rate_limited",
+    "circuit_open",
+    "over_budget",
+    "late",
+    "skipped",
+]
+Handling = Literal["native", "enforced", "not_honoured"]
+
+
+@dataclass
+class Outcome:
+    """What became of one provider in one search."""
+
+    status: Status
+    reason: str | None = None  # a finer fixed word, such as "bad_key" or "partial"
+    detail: str = ""  # the provider's own message, and what to do about it
+    count: int = 0  # rows it gave
+    seconds: float = 0.0
+    cached: bool = False
+    dropped: int = 0  # rows of its that broke a filter
+    filters: dict[str, Handling] = field(default_factory=dict)
+
+    @property
+    def answered(self) -> bool:
+        return self.status in ("ok", "empty")
+
+    @property
+    def failed(self) -> bool:
+        return self.status not in ("ok", "empty", "skipped")
+
+    def __str__(self) -> str:
+        label = f"{self.status} ({self.reason})" if self.reason else self.status
+        return f"{label}: {self.detail}" if self.detail else label
+
+
+class Results(list[dict[str, Any]]):
+    """Plain, JSON-ready rows, best first, with who answered."""
+
+    def __init__(
+        self,
+        rows: Iterable[dict[str, Any]] = (),
+        *,
+        query: str = "",
+        providers: dict[str, Outcome] | None = None,
+        answered: bool = False,
+        answer: dict[str, Any] | None = None,
+    ) -> None:
+        super().__init__(rows)
+        self.query = query
+        self.providers = providers or {}
+        self.answered = answered  # false where the rows, or their absence, prove nothing
+        self.answer = answer
+
+    @property
+    def failures(self) -> dict[str, str]:
+        """Why each provider that was not excluded gave no usable answer."""
+        return {
+            name: str(outcome)
+            for name, outcome in self.providers.items()
+            if (not outcome.answered and outcome.reason != "excluded")
+            or outcome.reason == "off_topic"
+        }
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "query": self.query,
+            "results": [
+                {
+                    key: value.copy() if isinstance(value, list | dict) else value
+                    for key, value in row.items()
+                }
+                for row in self
+            ],
+            "providers": {name: dict(vars(outcome)) for name, outcome in self.providers.items()},
+            "answered": self.answered,
+            "answer": deepcopy(self.answer),
+        }
+
+    def to_markdown(self, max_tokens: int | None = None) -> str:
+        """For a model: any outage first, then as many rows as `max_tokens` holds."""
+        from fansearch.render import render_results
+
+        return render_results(self, max_tokens)

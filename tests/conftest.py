@@ -1,0 +1,69 @@
+"""No test sees the machine's settings, and no provider URL points anywhere but loopback."""
+
+import os
+import socket
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck
+from hypothesis import settings as hypothesis_settings
+
+from fansearch.settings import Settings
+
+hypothesis_settings.register_profile(
+    "quick",
+    derandomize=True,
+    max_examples=60,
+    deadline=None,
+    database=None,
+    suppress_health_check=[HealthCheck.function_scoped_fixture, HealthCheck.too_slow],
+)
+hypothesis_settings.load_profile("quick")
+
+SHARED = Path(__file__).resolve().parents[2] / "shared"
+
+
+@pytest.fixture
+def anyio_backend():
+    return "asyncio"
+
+
+@pytest.fixture(scope="session")
+def dead_url():
+    """A loopback port that we hold and that refuses connections."""
+    with socket.socket() as held:
+        held.bind(("127.0.0.1", 0))
+        yield f"http://127.0.0.1:{held.getsockname()[1]}"
+
+
+@pytest.fixture(autouse=True)
+def isolated(monkeypatch, tmp_path, dead_url):
+    for name in list(os.environ):
+        lowered = name.lower()
+        if lowered in Settings.model_fields or lowered.endswith("_proxy") or "google" in lowered:
+            monkeypatch.delenv(name)
+    for name in Settings.model_fields:
+        if name.endswith(("_api_url", "_instance_url")):
+            monkeypatch.setenv(name.upper(), dead_url)
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture(scope="session")
+def shared():
+    """The folder of third-party test data, which is not part of the project."""
+    if not SHARED.is_dir():
+        pytest.skip("the third-party test data is not beside the checkout")
+    return SHARED
+
+
+@pytest.fixture(scope="session")
+def needs():
+    """Skips a test whose program is missing, except in CI, where that is a failure."""
+
+    def check(found, what):
+        if not found:
+            (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{what} is not installed")
+        return found
+
+    return check
