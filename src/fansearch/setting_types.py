@@ -91,7 +91,8 @@ Identifier = Annotated[
 ]
 Region = Annotated[Folded[str], _matching(r"[a-z0-9-]+", "must be a region, such as us-central1")]
 Seconds = Annotated[float, Field(gt=0, allow_inf_nan=False)]
-BaseUrl = Annotated[str | None, AfterValidator(lambda url: _url(url, "http", "https")), _hidden]
+HttpUrl = Annotated[str | None, AfterValidator(lambda url: _url(url, "http", "https"))]
+BaseUrl = Annotated[HttpUrl, _hidden]
 ProxyUrl = BaseUrl
 StoreUrl = Annotated[str | None, AfterValidator(_store), _hidden]
 Verify = Annotated[bool | str, BeforeValidator(_verify)]

@@ -16,7 +16,7 @@ from fansearch import setting_types as types
 from fansearch.errors import SettingsError
 from fansearch.version import __version__
 
-_PLUGIN_TYPES: dict[str, Any] = {"_api_key": types.Key, "_api_url": types.BaseUrl}
+_PLUGIN_TYPES: dict[str, Any] = {"_api_key": types.Key, "_api_url": types.HttpUrl}
 
 
 class Settings(BaseSettings):
