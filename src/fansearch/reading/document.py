@@ -1,0 +1,34 @@
+"""What a reader makes of a page or a file, and how it says that it cannot."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+Wall = Literal["blocked", "captcha", "login"]
+
+
+@dataclass(frozen=True, slots=True)
+class Document:
+    markdown: str
+    title: str = ""
+    author: str | None = None
+    published: str | None = None
+    """An ISO 8601 date."""
+    links: tuple[str, ...] = ()
+    """The absolute http(s) links of the content, in order and without repeats; at most 200."""
+    meta: dict[str, str] = field(default_factory=dict)
+    script_shell: bool = False
+    """The page is an empty shell that a browser might fill."""
+    wall: Wall | None = None
+    """What the site showed instead of the page, if it did."""
+
+
+class Unreadable(ValueError):
+    """The input cannot be turned into text. `error_type` names the cause for programs."""
+
+    def __init__(self, error_type: str, message: str) -> None:
+        super().__init__(error_type, message)  # both, so that it can be pickled across processes
+        self.error_type = error_type
+        self.message = message
+
+    def __str__(self) -> str:
+        return self.message
