@@ -1,0 +1,77 @@
+"""What a wire format is: how to read a search, and how to write its rows or an error."""
+
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import ClassVar
+
+from fansearch.testing.faults import Fault
+from fansearch.testing.messages import NOT_FOUND, Received, Reply, Row, Search
+
+Errors = Mapping[Fault, tuple[int, str]]
+
+_USUAL_ERRORS: Errors = {
+    "server_error": (500, "Internal server error"),
+    "rate_limit": (429, "Too many requests"),
+    "bad_key": (403, "Forbidden"),
+    "quota": (429, "Daily allowance used up"),
+}
+_OPERATOR = re.compile(
+    r"""(?<![^\s(])(?:
+        -?(?:site|filetype|ext|inurl|before|after|when|lasteditdate):\S+
+        | -"[^"]*" | -[^\W\d]\S* | intitle: | (?:AND|OR)(?!\S)
+    )|["()]""",
+    re.VERBOSE,
+)
+
+
+class Format(ABC):
+    name: ClassVar[str]
+    prefix: ClassVar[str] = ""  # of its settings, where that is not its name
+    key_header: ClassVar[str] = ""  # set where the provider needs a key
+    errors: ClassVar[Errors] = {}
+
+    def __init__(self, origin: str) -> None:
+        self.origin = origin
+
+    @abstractmethod
+    def read(self, request: Received) -> Search | None:
+        """The search in a request, or None for any other route."""
+
+    @abstractmethod
+    def reply(self, request: Received, search: Search, rows: Sequence[Row], total: int) -> Reply:
+        """One page of rows, out of `total`."""
+
+    def error(self, status: int, message: str) -> Reply:
+        return Reply.text(message, status)
+
+    def other(self, request: Received) -> Reply:
+        return NOT_FOUND
+
+    def settings(self) -> dict[str, str]:
+        prefix = self.prefix or self.name
+        key = {f"{prefix}_api_key": f"stand-in-{prefix}-key"} if self.key_header else {}
+        return {f"{prefix}_api_url": self.origin} | key
+
+    def key(self, request: Received) -> str:
+        return request.headers.get(self.key_header) or request.headers.get("authorization", "")
+
+    def needs_key(self, request: Received) -> bool:
+        return bool(self.key_header)
+
+    def plain(self, search: Search) -> Search:
+        """The search with only its words left."""
+        return replace(search, text=" ".join(_OPERATOR.sub(" ", search.text).split()))
+
+    def refusal(self, request: Received, fault: Fault | None) -> Reply | None:
+        """The error that this fault, or a missing key, calls for."""
+        errors = {**_USUAL_ERRORS, **self.errors}
+        if fault == "echo_key":
+            status, message = errors["bad_key"]
+            return self.error(status, f"{message} (received: {self.key(request)})")
+        if fault in errors:
+            return self.error(*errors[fault])
+        if self.needs_key(request) and not self.key(request):
+            return self.error(*errors["bad_key"])
+        return None

@@ -1,0 +1,72 @@
+"""A row's fields as providers write them. A test's own rows may lack any of them."""
+
+from collections.abc import Callable
+from datetime import UTC, datetime
+from html import escape
+from typing import Any
+from zlib import crc32
+
+from fansearch.testing.messages import Row
+
+ISO = "%Y-%m-%dT%H:%M:%S"
+GOOGLE = "%b %d, %Y"
+RFC_1123 = "%a, %d %b %Y %H:%M:%S GMT"
+
+
+def present(**fields: Any) -> dict[str, Any]:
+    return {name: value for name, value in fields.items() if value is not None}
+
+
+def moment(row: Row) -> datetime | None:
+    try:
+        when = datetime.fromisoformat(str(row.get("published")))
+    except ValueError:
+        return None
+    return when.astimezone(UTC) if when.tzinfo else when
+
+
+def dated(row: Row, layout: str) -> Any:
+    """The date in a provider's layout. One that is not ISO, such as "3 days ago", is kept."""
+    when = moment(row)
+    return when.strftime(layout) if when else row.get("published")
+
+
+def year(row: Row) -> int | None:
+    when = moment(row)
+    return when.year if when else None
+
+
+def host(row: Row) -> str:
+    return str(row.get("url", "")).partition("//")[2].partition("/")[0]
+
+
+def long_text(row: Row) -> str:
+    return str(row.get("text") or row.get("snippet") or "")
+
+
+def number(row: Row) -> int:
+    """A repeatable stand-in for the provider's own id."""
+    return crc32(f"{row.get('title')} {row.get('url')}".encode())
+
+
+def doi(row: Row) -> str | None:
+    return row.get("doi") or str(row.get("url")).partition("//doi.org/")[2] or None
+
+
+def byline(row: Row) -> str:
+    source = ", ".join(str(part) for part in (row.get("venue"), year(row)) if part)
+    return f"{', '.join(row.get('authors') or ())} - {source}"
+
+
+def highlighted(row: Row, query: str, mark: Callable[[str], str]) -> str:
+    """The snippet as markup, with the query's words marked."""
+    wanted = set(query.lower().split())
+    words = escape(row.get("snippet") or "").split(" ")
+    return " ".join(mark(word) if word.strip(".,").lower() in wanted else word for word in words)
+
+
+def selected(record: dict[str, Any], select: str | None) -> dict[str, Any]:
+    """The fields that a comma-separated `select=` names; all of them without one."""
+    return (
+        {name: record[name] for name in select.split(",") if name in record} if select else record
+    )

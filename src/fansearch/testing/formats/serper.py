@@ -1,0 +1,53 @@
+"""Serper: web, news and scholar, ten rows a page."""
+
+from collections.abc import Sequence
+from typing import Any, ClassVar
+
+from fansearch.testing.formats import fields
+from fansearch.testing.formats.base import Errors, Format
+from fansearch.testing.messages import Received, Reply, Row, Search, Shelf
+
+_SHELVES: dict[str, Shelf] = {"search": "web", "news": "news", "scholar": "papers"}
+
+
+class Serper(Format):
+    name = "serper"
+    key_header = "x-api-key"
+    errors: ClassVar[Errors] = {
+        "bad_key": (403, "Unauthorized."),
+        "quota": (400, "Not enough credits"),
+    }
+
+    def read(self, request: Received) -> Search | None:
+        shelf = _SHELVES.get(request.path.rpartition("/")[2])
+        if request.method != "POST" or not shelf:
+            return None
+        asked = request.json
+        query, count = asked["q"], min(int(asked.get("num", 10)), 10)
+        return Search(query, shelf, (int(asked.get("page", 1)) - 1) * count, count)
+
+    def reply(self, request: Received, search: Search, rows: Sequence[Row], total: int) -> Reply:
+        items = [_item(row, at, search.shelf) for at, row in enumerate(rows, 1)]
+        echo = request.json | {"type": request.path.rpartition("/")[2], "engine": "google"}
+        section = "news" if search.shelf == "news" else "organic"
+        return Reply.json({"searchParameters": echo, section: items, "credits": 1})
+
+    def error(self, status: int, message: str) -> Reply:
+        return Reply.json({"message": message, "statusCode": status}, status)
+
+
+def _item(row: Row, position: int, shelf: Shelf) -> dict[str, Any]:
+    item = fields.present(title=row.get("title"), link=row.get("url"), snippet=row.get("snippet"))
+    if shelf == "papers":
+        return item | fields.present(
+            publicationInfo=f"{fields.byline(row)} - {fields.host(row)}",
+            year=fields.year(row),
+            citedBy=row.get("citations"),
+            pdfUrl=row.get("pdf_url"),
+        )
+    return item | fields.present(
+        date=fields.dated(row, fields.GOOGLE),
+        source=row.get("venue") if shelf == "news" else None,
+        displayedLink=f"https://{fields.host(row)}",
+        position=position,
+    )

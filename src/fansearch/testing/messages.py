@@ -1,0 +1,66 @@
+"""What a stand-in receives, what that asks for, and what it sends back."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, Literal, Self
+
+import orjson
+
+Row = Mapping[str, Any]
+Shelf = Literal["web", "news", "papers", "encyclopedia"]
+
+
+@dataclass(slots=True)
+class Received:
+    """One request, as it arrived."""
+
+    time: float
+    method: str
+    path: str
+    params: dict[str, str]
+    headers: dict[str, str]  # names in lower case
+    body: bytes
+    query: str = ""  # the search text, in the provider's own syntax
+
+    @property
+    def json(self) -> Any:
+        return orjson.loads(self.body)
+
+
+@dataclass(frozen=True, slots=True)
+class Search:
+    """What a request asks for, whichever provider it was meant for."""
+
+    text: str
+    shelf: Shelf = "web"
+    start: int = 0
+    count: int | None = None  # None where the provider chooses
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.text, str) or self.start < 0 or (self.count or 0) < 0:
+            raise ValueError("the query must be text, and no count may be negative")
+
+
+@dataclass(frozen=True, slots=True)
+class Reply:
+    status: int = 200
+    body: bytes = b""
+    headers: Mapping[str, str] = field(default_factory=dict)
+
+    @classmethod
+    def json(cls, value: Any, status: int = 200) -> Self:
+        return cls(status, orjson.dumps(value), {"Content-Type": "application/json; charset=utf-8"})
+
+    @classmethod
+    def text(cls, text: str, status: int = 200, kind: str = "text/plain") -> Self:
+        return cls(status, text.encode(), {"Content-Type": f"{kind}; charset=utf-8"})
+
+    @classmethod
+    def html(cls, title: str, body: str = "", status: int = 200) -> Self:
+        """A page around markup that the caller has escaped."""
+        head = f'<!doctype html>\n<html lang="en"><head><title>{title}</title></head>'
+        return cls.text(f"{head}\n<body>{body or f'<h1>{title}</h1>'}</body></html>", status, HTML)
+
+
+HTML = "text/html"
+NOT_FOUND = Reply.text("Not found", 404)

@@ -1,0 +1,46 @@
+"""Loopback pages behind the rows, so that reading works with no network."""
+
+from collections.abc import Sequence
+from html import escape
+from urllib.parse import quote, urldefrag
+
+from fansearch.testing.connection import Connection
+from fansearch.testing.messages import NOT_FOUND, Received, Reply, Row, Search
+from fansearch.testing.stand_in import Source
+
+_MOST_PAGES = 20_000
+
+
+class Pages:
+    """Wraps a source of rows: moves their links to `origin`, and serves the newest of them."""
+
+    def __init__(self, origin: str, source: Source) -> None:
+        self._origin = origin
+        self._source = source
+        self._by_path: dict[str, Row] = {}
+
+    def rows(self, provider: str, search: Search) -> Sequence[Row]:
+        rows = self._source(provider, search)
+        return [self._moved(row) for row in rows] if search.shelf in ("web", "news") else rows
+
+    async def handle(self, request: Received, connection: Connection) -> None:
+        row = self._by_path.get(request.path)
+        connection.send(_page(row) if row else NOT_FOUND)
+
+    def _moved(self, row: Row) -> Row:
+        path = quote(urldefrag(row["url"]).url.removeprefix("https:/"))
+        self._by_path.pop(path, None)
+        self._by_path[path] = row
+        if len(self._by_path) > _MOST_PAGES:
+            del self._by_path[next(iter(self._by_path))]
+        return {**row, "url": self._origin + path}
+
+
+def _page(row: Row) -> Reply:
+    sections = row.get("sections") or [(row["title"], row["text"])]
+    parts = []
+    for position, (heading, text) in enumerate(sections):
+        tag = "h2" if position else "h1"
+        parts.append(f"<{tag}>{escape(heading)}</{tag}>")
+        parts += [f"<p>{escape(paragraph)}</p>" for paragraph in text.split("\n\n")]
+    return Reply.html(escape(sections[0][0]), f"<main><article>{''.join(parts)}</article></main>")
