@@ -1,0 +1,182 @@
+"""When two URLs name the same page, and which paper a URL names."""
+
+import re
+from hashlib import blake2s
+from urllib.parse import unquote
+
+_TRACKING = re.compile(
+    r"utm_\w+|mtm_\w+|pk_(?:campaign|kwd|medium|source)|(?:g|d|fb|tt|tw|y|ys)clid|msclkid"
+    r"|gclsrc|[gw]braid|gad_(?:source|campaignid)|srsltid|msockid|mc_[ce]id|igshi?d?|mkt_tok"
+    r"|_ga|_gl|_hsenc|_hsmi|__hs(?:tc|sc|fp)|ref_src|li_fat_id|vero_id|oly_(?:anon|enc)_id",
+    re.IGNORECASE,
+)
+_AMP_SWITCH = re.compile(r"_?amp(?:=1?|=true)?|(?:output(?:type)?|format)=amp|usqp=.*", re.I)
+
+# Most URLs are already in their normal form, and a full parse costs five times this match.
+_PLAIN = re.compile(
+    r"https?://((?:[a-z0-9-]++\.)++[a-z]++)((?:/(?!\.)[\w.~,:;=+@!$&'()*-]*+)*+)", re.ASCII
+)
+_EDITIONS = ("www.", "m.", "mobile.", "amp.")
+_SECOND_LEVELS = frozenset({"ac", "co", "com", "edu", "gov", "net", "org"})
+_AMP_CACHE = re.compile(
+    r"(?:google\.[a-z.]+/amp|[\w-]+\.cdn\.ampproject\.org/[cv])/(?:s/)?(.+\..+)"
+)
+_AMP_MARK = re.compile(r"/amp(?=[/?]|$)|\.amp(?=\.html?|\?|$)|/amp\.html")
+_RESERVED = re.compile(r"%(2[35f]|3f)", re.IGNORECASE)
+
+_ARXIV_ID = r"(\d{4}\.\d{4,5}|[a-z-]+(?:\.[a-z]{2})?/\d{7})(?:v\d+)?"
+_ARXIV_PAGE = re.compile(
+    rf"(?:[\w.]+\.)?(?:arxiv|ar5iv)\.org/(?:abs|pdf|html|format)/{_ARXIV_ID}(?:\.pdf)?(?:\?|$)",
+    re.I,
+)
+_ARXIV_DOI = re.compile(rf"10\.48550/arxiv\.{_ARXIV_ID}$")
+_DOI = re.compile(r"10\.\d{4,9}/\S+")
+_DOI_IN_URL = re.compile(r"^[^?]*?/(10\.\d{4,9}/[^?]+)|[?&](?:id|doi)=(10\.\d{4,9}/[^&]+)")
+_VIEW = re.compile(r"(?:/(?:full|fulltext|abstract|abs|e?pdf|html|meta)|\.(?:pdf|html))$")
+_PREPRINT_VIEW = re.compile(r"(?<=\d)v\d+(?:\.[a-z.+-]+)?$")
+
+
+def url_key(url: str) -> str | None:
+    """What all spellings of one page share; None where this is no http(s) URL."""
+    if plain := _PLAIN.fullmatch(url):
+        host, path = plain.groups()
+        query = ""
+    elif parts := _parsed(url):
+        host, path, query = parts
+    else:
+        return None
+    key = _main_host(host) + path.rstrip("/") + query
+    if "amp" in key and (cached := _AMP_CACHE.fullmatch(key)):
+        return url_key(f"https://{cached[1].replace('/amp/s/', '/')}") or key
+    return key
+
+
+def row_id(url: str) -> str:
+    """A short name for a page, the same in every search and process."""
+    return key_id(url_key(url) or url)
+
+
+def key_id(key: str) -> str:
+    return blake2s(key.encode(errors="replace"), digest_size=5).hexdigest()
+
+
+def without_tracking(url: str) -> str:
+    """The URL as it was given, less its tracking parameters."""
+    if "?" not in url:
+        return url
+    address, hash_sign, fragment = url.partition("#")
+    page, _, query = address.partition("?")
+    pairs = query.split("&")
+    kept = [pair for pair in pairs if not _is_tracking(pair)]
+    if kept == pairs:
+        return url
+    return page + ("?" if kept else "") + "&".join(kept) + hash_sign + fragment
+
+
+def arxiv_id(url: str) -> str | None:
+    """The arXiv identifier, without its version, of an abstract, PDF or DOI link."""
+    key = url_key(url)
+    return (arxiv_in_key(key) or arxiv_in_doi(doi_in_key(key) or "")) if key else None
+
+
+def arxiv_pdf(url: str) -> str | None:
+    """The open PDF of an arXiv link, in the version that the link names."""
+    if not (paper := arxiv_id(url)):
+        return None
+    version = re.search(r"\d(v\d+)", url.partition("?")[0])
+    return f"https://arxiv.org/pdf/{paper}{version[1] if version else ''}"
+
+
+def doi_of(url: str) -> str | None:
+    """The DOI, in lower case, of a DOI link or of a publisher's URL that holds one."""
+    return doi_in_key(url_key(url) or "")
+
+
+def bare_doi(text: str) -> str | None:
+    """A DOI in lower case, from any of its spellings: `doi:10.1/X`, `https://doi.org/10.1/X`."""
+    found = _DOI.search(unquote(text))
+    return found[0].lower() if found else None
+
+
+def arxiv_in_key(key: str) -> str | None:
+    found = _ARXIV_PAGE.match(key)
+    return re.sub(r"\.\w\w/", "/", found[1].lower()) if found else None
+
+
+def arxiv_in_doi(doi: str) -> str | None:
+    found = _ARXIV_DOI.match(doi)
+    return found[1] if found else None
+
+
+def doi_in_key(key: str) -> str | None:
+    if "10." not in key or not (found := _DOI_IN_URL.search(unquote(key))):
+        return None
+    doi = (found[1] or found[2]).lower()
+    if key.startswith(("doi.org/", "dx.doi.org/")):
+        return doi
+    doi = _VIEW.sub("", doi)
+    return _PREPRINT_VIEW.sub("", doi) if "rxiv.org/" in key else doi
+
+
+def amp_original(key: str) -> str | None:
+    """The page of which this looks like the AMP copy. Only a guess: amplifiers have pages too."""
+    original = _AMP_MARK.sub("", key, count=1)
+    return None if original == key else original
+
+
+def is_side_edition(url: str, key: str) -> bool:
+    """Whether this looks like a mobile or AMP copy, which makes a worse link than the page."""
+    host = url.partition("//")[2].partition("/")[0].lower().removeprefix("www.")
+    return (
+        not key.startswith(host.partition(":")[0])
+        or amp_original(key) is not None
+        or any(map(_AMP_SWITCH.fullmatch, url.partition("?")[2].split("&")))
+    )
+
+
+def is_pdf(key: str) -> bool:
+    page = key.partition("?")[0].lower()
+    return page.endswith(".pdf") or page.startswith("arxiv.org/pdf/")
+
+
+def _parsed(url: str) -> tuple[str, str, str] | None:
+    """Host, path and query as a browser reads them, each in one spelling."""
+    from ada_url import parse_url
+
+    try:
+        parts = parse_url(url, attributes=("protocol", "host", "pathname", "search"))
+    except ValueError:
+        return None
+    if parts["protocol"] not in ("http:", "https:"):
+        return None
+    path, query = parts["pathname"], parts["search"]
+    if "%" in path:
+        path = _decoded(_RESERVED.sub(lambda escape: f"%25{escape[1].upper()}", path))
+    if query:
+        pairs = [
+            _decoded(pair.replace("+", " ")).replace("&", "%26")
+            for pair in query[1:].split("&")
+            if pair and not _is_tracking(pair) and not _AMP_SWITCH.fullmatch(pair)
+        ]
+        pairs.sort(key=lambda pair: pair.partition("=")[0])
+        query = "?" + "&".join(pairs) if pairs else ""
+    return parts["host"].rstrip("."), path, query
+
+
+def _decoded(text: str) -> str:
+    return unquote(text, errors="backslashreplace")  # legacy encodings stay apart
+
+
+def _is_tracking(pair: str) -> bool:
+    return _TRACKING.fullmatch(pair.partition("=")[0]) is not None
+
+
+def _main_host(host: str) -> str:
+    """Without `www.`, or a mobile or AMP label, unless that is the site's name (`mobile.de`)."""
+    while host.startswith(_EDITIONS):
+        rest = host.partition(".")[2]
+        name, _, suffix = rest.partition(".")
+        if not suffix or (name in _SECOND_LEVELS and len(suffix) == 2):
+            break
+        host = rest
+    return host.replace(".m.wik", ".wik")  # Wikimedia puts the language first

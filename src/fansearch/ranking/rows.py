@@ -1,0 +1,70 @@
+"""A work as the row that callers see, with the best of each of its copies."""
+
+from fansearch.ranking import identity
+from fansearch.ranking.listing import Row
+from fansearch.ranking.work import Copy, Work
+
+
+def build_row(work: Work, score: float, published: str | None) -> Row:
+    link = min(work, key=_link_faults) if len(work) > 1 else work[0]
+    hits = [copy.hit for copy in work]
+    # A page's own words beat a model's, and a model's title is only a domain.
+    own = [hit for hit in hits if not hit.generated]
+    titled = own + hits
+    summary = next((hit for hit in titled if hit.snippet), None)
+    sources = list({copy.listing.provider: None for copy in work})
+    row: Row = {
+        "title": next((hit.title for hit in titled if hit.title), ""),
+        "snippet": summary.snippet if summary else "",
+        "url": identity.without_tracking(link.hit.url),
+        "source": sources[0],
+        "sources": sources,
+        "score": score,
+        "id": identity.key_id(link.traits.key),
+    }
+    if published:
+        row["published"] = published
+    if pdf_url := _pdf_url(work):
+        row["pdf_url"] = identity.without_tracking(pdf_url)
+    if doi := _doi(work):
+        row["doi"] = doi
+    if authors := max([hit.authors for hit in hits], key=len):
+        row["authors"] = list(authors)
+    if counts := [hit.citations for hit in hits if hit.citations is not None]:
+        row["citations"] = max(counts)
+    if venues := [hit.venue for hit in hits if hit.venue]:
+        row["venue"] = venues[0]
+    if summary and summary.generated:
+        row["snippet_generated"] = True
+    if link.hit.unresolved:
+        row["unresolved"] = True
+    return row
+
+
+def _link_faults(copy: Copy) -> tuple[bool, ...]:
+    """Worst first. A PDF has a field of its own, so the link is better spent on the page."""
+    url, key = copy.hit.url, copy.traits.key
+    return (
+        copy.hit.unresolved,
+        identity.is_side_edition(url, key),
+        identity.is_pdf(key),
+        not url.startswith("https"),
+    )
+
+
+def _pdf_url(work: Work) -> str | None:
+    """arXiv's PDF is always open, while a publisher's may ask for payment."""
+    holders = [copy for copy in work if copy.traits.arxiv] or work
+    for _, _, _, hit, traits in holders:
+        if traits.pdf_key:
+            return hit.url if traits.pdf_key == traits.key and not hit.pdf_url else hit.pdf_url
+    return identity.arxiv_pdf(holders[0].hit.url) if holders[0].traits.arxiv else None
+
+
+def _doi(work: Work) -> str | None:
+    """A journal's DOI before arXiv's own, and one that was stated before one read from a URL."""
+    stated = [identity.bare_doi(copy.hit.doi) if copy.hit.doi else None for copy in work]
+    linked = [copy.traits.doi for copy in work]
+    return min(
+        filter(None, stated + linked), key=lambda doi: doi.startswith("10.48550/"), default=None
+    )

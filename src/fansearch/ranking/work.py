@@ -1,0 +1,55 @@
+"""A work: one page or paper, with every copy of it that the providers returned."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from fansearch.hit import Hit
+from fansearch.ranking import identity
+from fansearch.ranking.listing import Listing
+from fansearch.ranking.words import fold
+
+# Past this, more text only gives a long snippet more chances to match.
+SNIPPET_READ = 1000
+
+
+@dataclass(slots=True)
+class Traits:
+    """What ranking derives from a hit, whatever the query."""
+
+    key: str
+    text: str  # the folded title, then the folded snippet unless a model wrote it
+    title_end: int
+    doi: str | None
+    arxiv: str | None
+    pdf_key: str | None
+
+
+class Copy(NamedTuple):
+    """Sorts by the provider's place among the providers, heaviest first, and then by rank."""
+
+    place: int
+    rank: int
+    listing: Listing
+    hit: Hit
+    traits: Traits
+
+
+Work = list[Copy]
+"""Sorted, so the first copy is the heaviest provider's best."""
+
+
+def traits_of(hit: Hit) -> Traits | None:
+    """None where the hit has no usable URL."""
+    if (key := identity.url_key(hit.url)) is None:
+        return None
+    title = fold(hit.title)
+    text = title if hit.generated else title + fold(hit.snippet[:SNIPPET_READ])
+    pdf_key = identity.url_key(hit.pdf_url) if hit.pdf_url else None
+    doi = (hit.doi and identity.bare_doi(hit.doi)) or identity.doi_in_key(key)
+    arxiv = identity.arxiv_in_key(key) or (pdf_key and identity.arxiv_in_key(pdf_key)) or None
+    if doi and (registered := identity.arxiv_in_doi(doi)):
+        doi, arxiv = None, arxiv or registered
+    if identity.is_pdf(key):
+        pdf_key = pdf_key or key
+    hit.memo = traits = Traits(key, text, len(title), doi, arxiv, pdf_key)
+    return traits
