@@ -31,6 +31,7 @@ class Outcome:
     cached: bool = False
     dropped: int = 0  # rows of its that broke a filter
     filters: dict[str, Handling] = field(default_factory=dict)
+    stand_in: bool = False  # asked only because no general-web provider is set up
 
     @property
     def answered(self) -> bool:
@@ -38,7 +39,8 @@ class Outcome:
 
     @property
     def failed(self) -> bool:
-        return self.status not in ("ok", "empty", "skipped")
+        """Whether it should have answered and did not."""
+        return self.status not in ("ok", "empty", "skipped") or self.reason == "uncounted"
 
     def __str__(self) -> str:
         label = f"{self.status} ({self.reason})" if self.reason else self.status
@@ -65,13 +67,11 @@ class Results(list[dict[str, Any]]):
 
     @property
     def failures(self) -> dict[str, str]:
-        """Why each provider that was not excluded gave no usable answer."""
-        return {
-            name: str(outcome)
-            for name, outcome in self.providers.items()
-            if (not outcome.answered and outcome.reason != "excluded")
-            or outcome.reason == "off_topic"
-        }
+        """Why each provider that gave no answer gave none, the excluded ones aside."""
+        silent = {name: it for name, it in self.providers.items() if not it.answered}
+        unwillingly = {name: it for name, it in silent.items() if it.reason != "excluded"}
+        named = unwillingly if unwillingly or self.answered else silent
+        return {name: str(outcome) for name, outcome in named.items()}
 
     def to_dict(self) -> dict[str, Any]:
         return {
@@ -83,7 +83,10 @@ class Results(list[dict[str, Any]]):
                 }
                 for row in self
             ],
-            "providers": {name: dict(vars(outcome)) for name, outcome in self.providers.items()},
+            "providers": {
+                name: vars(it) | {"filters": dict(it.filters)}
+                for name, it in self.providers.items()
+            },
             "answered": self.answered,
             "answer": deepcopy(self.answer),
         }
