@@ -11,10 +11,9 @@ from fansearch.testing import StandIn, StandIns
 
 
 def _seconds(value: str) -> float:
-    seconds = float(value)
-    if not 0 <= seconds < float("inf"):
+    if not value.replace(".", "", 1).isdecimal():
         raise ValueError(f"{value} is not a delay in seconds.")
-    return seconds
+    return float(value)
 
 
 _READERS: dict[str, Callable[[str], Any]] = {

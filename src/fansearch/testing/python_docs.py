@@ -6,6 +6,7 @@ import sys
 from collections.abc import Iterator
 from dataclasses import dataclass
 from importlib import import_module
+from types import ModuleType
 
 _SITE = "https://docs.python.org/{}.{}".format(*sys.version_info)
 
@@ -80,7 +81,7 @@ def _documented(page: str, name: str, members: list[str] | None = None) -> Itera
         return
     url = f"{_SITE}/{page}.html"
     if members is None:
-        members = getattr(module, "__all__", None) or [n for n in dir(module) if n[0] != "_"]
+        members = getattr(module, "__all__", None) or _own_names(module)
         if module.__doc__:
             yield Section(url, "", f"The {name} module", inspect.cleandoc(module.__doc__))
     for member in members:
@@ -88,3 +89,13 @@ def _documented(page: str, name: str, members: list[str] | None = None) -> Itera
         if callable(value) and isinstance(value.__doc__, str) and len(value.__doc__) > 20:
             title = f"{name}.{member}".removeprefix("builtins.")
             yield Section(url, title, title, inspect.cleandoc(value.__doc__))
+
+
+def _own_names(module: ModuleType) -> list[str]:
+    """Public names, less those that the module only imported from another."""
+    return [
+        name
+        for name, value in vars(module).items()
+        if name[0] != "_"
+        and str(getattr(value, "__module__", "")).lstrip("_").startswith(module.__name__)
+    ]
