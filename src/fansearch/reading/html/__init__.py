@@ -1,21 +1,33 @@
 """HTML to Markdown: the main content of a page, with what the page says about itself."""
 
 from fansearch.reading.document import Document
-from fansearch.reading.html.dom import decode_text, parse, render
+from fansearch.reading.html.content import main_content
+from fansearch.reading.html.dom import Element, decode_text, parse, text_of
+from fansearch.reading.html.links import resolve_links
+from fansearch.reading.html.markdown import write_markdown
+from fansearch.reading.html.metadata import Metadata
+from fansearch.reading.html.obstacles import Obstacles
+from fansearch.reading.html.tables import mend_tables
+from fansearch.reading.html.visible import keep_visible_text
 
 __all__ = ["decode_text", "read_html"]
 
 
 def read_html(data: bytes | str, url: str = "", content_type: str = "") -> Document:
+    """Pure and thread-safe. Raises `Unreadable` for a page with too much markup."""
     tree = parse(data, content_type)
-    about = tree.article()
-    tree.resolve_links(tree.base_url(url))
-    tree.remove("head, script, style, svg, nav, footer, aside, button, select, [hidden]")
-    root = tree.select_one("main") or tree
-    targets = (link.attr("href") or "" for link in root.select("a[href^=http]"))
-    return Document(
-        render(root),
-        title=about.title or "",
-        author=about.byline,
-        links=tuple(dict.fromkeys(targets))[:200],
-    )
+    base_url = tree.base_url(url)
+    about, obstacles = Metadata(tree), Obstacles(tree)
+    body = tree.select_one("body") or Element("body")
+    keep_visible_text(body)
+    headline = about.headline(body)
+    title, heading = about.title(headline), text_of(headline)
+    author, published = about.author(body), about.published(body)
+
+    content = main_content(body, headline, about.genre(url))
+    wall = obstacles.wall(content, about.tab_title, heading)
+    script_shell = obstacles.is_shell(content)
+    mend_tables(content.element)
+    links = resolve_links(content.element, base_url)
+    markdown = write_markdown(content.element)
+    return Document(markdown, title, author, published, links, about.meta, script_shell, wall)

@@ -7,7 +7,12 @@ from turbohtml import Element, Markdown, Node, Text
 from turbohtml import parse as _parse
 from turbohtml.detect import detect
 
-__all__ = ["Element", "Node", "Text", "Tree", "decode_text", "parse", "render"]
+from fansearch.reading.document import Unreadable
+
+__all__ = ["Element", "Node", "Text", "Tree", "decode_text", "parse", "render", "text_of"]
+
+MAX_TAGS = 400_000
+MAX_ELEMENTS = 150_000
 
 _CHARSET = re.compile(r"""charset\s*=\s*["']?([\w.:-]+)""", re.IGNORECASE)
 _STYLE = Markdown(
@@ -18,26 +23,47 @@ _STYLE = Markdown(
 
 
 def parse(data: bytes | str, content_type: str = "") -> Tree:
+    """The tree that a browser builds. The parser flattens what is nested over 512 deep."""
     if isinstance(data, str):
-        return _parse(data.removeprefix("\ufeff"), positions=False)
-    return _parse(data, encoding=_charset(content_type), detect_encoding=True, positions=False)
+        data, content_type = data.encode(errors="replace"), "charset=utf-8"
+    _refuse_over(MAX_TAGS, data.count(b"<"), "tags")
+    tree = _parse(
+        data,
+        encoding=_charset(content_type),
+        detect_encoding=True,
+        positions=False,
+        allow_declarative_shadow_roots=False,
+    )
+    # Misnested markup makes more elements than it has tags.
+    _refuse_over(MAX_ELEMENTS, tree.xpath_one("count(/descendant::*)"), "elements")
+    return tree
 
 
 def decode_text(data: bytes, content_type: str) -> str:
-    """Plain text, Markdown or JSON, decoded as a browser would."""
-    label = _charset(content_type)
+    """Plain text, Markdown or JSON. A byte-order mark outranks the header, and that a guess."""
+    label = _charset(content_type, start=data[:3])
     codec = f"whatwg-{label}" if label else detect(data).codec or "utf-8"
-    return data.decode(codec)
+    return data.decode(codec).removeprefix("\ufeff")
 
 
 def render(node: Node) -> str:
     return node.to_markdown(_STYLE)
 
 
-def _charset(content_type: str) -> str | None:
+def text_of(node: Node | None) -> str:
+    """The text on one line."""
+    return " ".join(node.text.split()) if node else ""
+
+
+def _charset(content_type: str, start: bytes = b"") -> str | None:
     """The header's encoding. The standard says to pass over a label that it does not list."""
     found = _CHARSET.search(content_type)
     try:
-        return _parse(b"", encoding=found[1]).encoding if found else None
+        return _parse(start, encoding=found[1]).encoding if found else None
     except LookupError:
         return None
+
+
+def _refuse_over(limit: int, count: object, what: str) -> None:
+    if isinstance(count, int | float) and count > limit:
+        raise Unreadable("too_large", f"The page has more than {limit:,} {what}.")

@@ -1,0 +1,100 @@
+"""What an element's tag, role and class names say about it."""
+
+import re
+from enum import Enum, auto
+from functools import lru_cache
+
+from fansearch.reading.html.dom import Element
+
+
+class Kind(Enum):
+    CHROME = auto()
+    """Surely the site's rather than the page's: a menu, a footer, a consent notice."""
+    SUSPECT = auto()
+    """Named like clutter, though sites also give such names to what wraps their content."""
+    REMARKS = auto()
+    """Readers' comments and reviews: the content of a discussion, an appendix elsewhere."""
+    CONTENT = auto()
+    """Named like the body of an article."""
+
+
+def _words(kind: Kind, words: str) -> dict[str, Kind]:
+    return dict.fromkeys(words.split(), kind)
+
+
+_TAGS = _words(Kind.CHROME, "nav footer dialog") | _words(Kind.SUSPECT, "aside form")
+_ROLES = _words(
+    Kind.CHROME, "navigation banner contentinfo dialog alertdialog menu menubar search tooltip"
+) | _words(Kind.SUSPECT, "complementary toolbar")
+# A pair of words is listed run together, and matches however the site joins them.
+_NAMES = (
+    _words(Kind.CHROME, "consent gdpr onetrust cookiebot cookiebanner cookienotice cookiebar")
+    | _words(
+        Kind.SUSPECT,
+        """
+        nav navbar navigation menu submenu megamenu breadcrumb breadcrumbs pagination pager toc
+        footer masthead topbar siteheader sidebar toolbar skip dropdown offcanvas drawer minicart
+        cookie cookies modal popup popover tooltip lightbox newsletter subscribe signup login cta
+        ad ads advert advertisement promo sponsored upsell upsells crosssell
+        share sharing social related similar recommended recommendations trending
+        tags taglist signature reactions authorbio authorbox aboutauthor postprofile userextras
+        usertitle userstats authorinfo
+        sronly visuallyhidden screenreader noprint editsection headerlink respond
+        """,
+    )
+    | _words(Kind.REMARKS, "comment comments commentlist disqus reviews")
+    | _words(Kind.CONTENT, "articlebody articlecontent entrycontent postcontent postbody")
+)
+_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
+# These describe an element's state, subject or styling, as in has-sidebar and tag-social.
+_MODIFIER = re.compile(r"(?:^|[-_])(?:has|with|no|not|is|tag|category)[-_A-Z]|[:\[]")
+_HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
+_UNFOLDS = re.compile(r"accordion|collaps|answer|faq|panel|region|spoiler|toggle|\btab(?!le)", re.I)
+_NOTES = re.compile(r"note|admonition|callout")
+_LONGEST_NAME = 300
+
+
+def kind_of(element: Element, tag: str) -> Kind | None:
+    if not element.attrs:
+        return _TAGS.get(tag)
+    names, role = element.attr("class") or "", element.attr("role") or ""
+    if tag == "aside" and _NOTES.search(names + role):
+        return None
+    stated = _ROLES.get(role) or _TAGS.get(tag)
+    if stated is Kind.CHROME:
+        return stated
+    anchor = element.attr("id") or ""
+    if anchor and not _is_slug(anchor, element):
+        names += " " + anchor
+    named = _kind_of_names(names[:_LONGEST_NAME])
+    if named is not Kind.CHROME and (stated or _is_hidden(element, f"{names} {role}")):
+        return Kind.SUSPECT
+    return named
+
+
+def _is_hidden(element: Element, names: str) -> bool:
+    """Out of sight for good, unlike the closed part of an accordion or a tab."""
+    style = element.attr("style")
+    hidden = (
+        element.attr("hidden") not in (None, "until-found")
+        or element.attr("aria-hidden") == "true"
+        or (style is not None and _HIDING_STYLE.search(style) is not None)
+    )
+    return hidden and not _UNFOLDS.search(names)
+
+
+def _is_slug(anchor: str, element: Element) -> bool:
+    """An id made from a heading, such as "cookie-objects", names a subject and not a purpose."""
+    if element.tag not in ("div", "ul"):
+        return element.tag != "ol"
+    return element.has_class("section") or element.has_class("sect1")
+
+
+@lru_cache(maxsize=4096)
+def _kind_of_names(names: str) -> Kind | None:
+    found = set()
+    for name in names.split():
+        if not _MODIFIER.search(name):
+            words = [word.lower() for word in _WORD.findall(name)]
+            found.update(map(_NAMES.get, words + list(map(str.__add__, words, words[1:]))))
+    return next((kind for kind in Kind if kind in found), None)

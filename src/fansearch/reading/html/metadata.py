@@ -1,0 +1,155 @@
+"""What a page says about itself: title, author, date and the like."""
+
+import html
+import re
+from collections.abc import Iterator
+from datetime import date
+from typing import Any, Literal
+
+from fansearch.reading.html.dom import Element, Tree, text_of
+
+Genre = Literal["discussion", "work", "unknown"]
+"""A "work" declares itself as one thing, such as an article or a product."""
+
+_LONGEST = 500
+_META = {
+    "description": ("description", "og:description"),
+    "site_name": ("og:site_name", "application-name"),
+    "doi": ("citation_doi",),
+    "pdf_url": ("citation_pdf_url",),
+}
+_DATES = (
+    *("citation_publication_date", "citation_date", "article:published_time", "datepublished"),
+    *("dc.date.issued", "dcterms.issued", "dc.date", "pubdate", "publish_date", "date"),
+)
+_AUTHORS = ("citation_author", "author", "article:author", "dc.creator")
+_BYLINE = "[itemprop=author] [itemprop=name], [itemprop=author], [rel=author], .byline, .author"
+_WORKS = re.compile("Article|Posting|Question|Recipe|Report|Review|WebPage")
+_WORK_TYPES = re.compile("Article|BlogPosting|Product|Recipe")
+_DISCUSSION_TYPES = re.compile("DiscussionForumPosting|QAPage")
+_DISCUSSION_URL = re.compile(
+    r"forums?\b|\b(threads?|(view|show)(topic|thread)|discuss(ions?)?|community|boards?)[./]"
+    r"|/(questions|issues|pull|topic)/\d|/comments/|/item\?id="
+)
+_SEPARATOR = re.compile(r" [-|–—·»:]+ |[|｜]")
+_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+_DATE_SPELLINGS = (
+    re.compile(r"(?P<y>\d{4})[-/.年](?P<m>\d\d?)[-/.月](?P<d>\d\d?)"),
+    re.compile(r"^(?P<y>\d{4})(?P<m>\d\d)(?P<d>\d\d)"),
+    re.compile(r"(?P<d>\d\d?)(?:st|nd|rd|th)? (?P<m>[a-z]{3})[a-z]*[.,]? (?P<y>\d{4})"),
+    re.compile(r"\b(?P<m>[a-z]{3})[a-z]*\.? (?P<d>\d\d?)(?:st|nd|rd|th)?,? (?P<y>\d{4})"),
+)
+
+
+class Metadata:
+    """Reads the head and the JSON-LD at once, so that the tree may be pruned afterwards."""
+
+    def __init__(self, tree: Tree) -> None:
+        self._tags: dict[str, list[str]] = {}
+        for tag in tree.select("meta[content]"):
+            name = tag.attr("property") or tag.attr("name") or tag.attr("itemprop") or ""
+            if value := _clean(tag.attr("content")):
+                self._tags.setdefault(name.lower(), []).append(value)
+        self._things = list(_things(tree.json_ld()))
+        self._works = [thing for thing in self._things if _WORKS.search(str(thing.get("@type")))]
+        self._types = [str(thing.get("@type")) for thing in self._things]
+        self._types += [item.attr("itemtype") or "" for item in tree.select("[itemtype]")]
+        titles = (tag for tag in tree.select("title") if tag.namespace.value == "html")
+        self.tab_title = text_of(next(titles, None))[:_LONGEST]
+        self.meta = {key: value for key, names in _META.items() if (value := self._first(*names))}
+        if tree.root and (language := _clean(tree.root.attr("lang"))):
+            self.meta["language"] = language
+
+    def genre(self, url: str) -> Genre:
+        types = " ".join(self._types)
+        if _DISCUSSION_TYPES.search(types) or _DISCUSSION_URL.search(url):
+            return "discussion"
+        return "work" if _WORK_TYPES.search(types) else "unknown"
+
+    def headline(self, body: Element) -> Element | None:
+        """The `h1` that heads the content: not the site's logo, not that of a pop-up."""
+        stated = f"{self._first('og:title')} {self.tab_title}".casefold()
+
+        def fit(heading: Element) -> tuple[bool, int]:
+            text = text_of(heading).strip("¶# ").casefold()
+            in_chrome = heading.closest("nav, footer, aside, dialog, [role=dialog], [role=banner]")
+            return bool(text) and not in_chrome, len(text) if text in stated else 0
+
+        best = max(body.find_all("h1", limit=8), key=fit, default=None)
+        return best if best and fit(best)[0] else None
+
+    def title(self, headline: Element | None) -> str:
+        """The page's title, without the site's name where that can be told apart."""
+        heading = text_of(headline).strip("¶ ")[:_LONGEST]
+        stated = self._first("citation_title", "og:title") or self.tab_title
+        site = self.meta.get("site_name", "")
+        if not stated or (heading and stated == site):
+            return heading
+        parts = [part.strip() for part in _SEPARATOR.split(stated)]
+        if heading and heading != site and stated.startswith(heading):
+            rest = stated.removeprefix(heading)
+            if _SEPARATOR.match(rest):
+                return heading
+        if len(parts) > 1 and parts[-1] == site:
+            return stated.removesuffix(site).rstrip(" -|｜–—·»:")
+        return stated
+
+    def author(self, content: Element) -> str | None:
+        by_id = {str(thing["@id"]): thing for thing in self._things if "@id" in thing}
+        candidates = [_names(work.get("author"), by_id) for work in self._works[:10]]
+        candidates += [self._tags.get(name, []) for name in _AUTHORS]
+        byline = re.sub(r"(?i)^(written |posted )?by:? ", "", text_of(content.select_one(_BYLINE)))
+        candidates.append([byline] if len(byline) < 60 and not re.search(r"[\d|]", byline) else [])
+        for names in candidates:
+            if people := [name for name in names if name and "://" not in name]:
+                return "; ".join(dict.fromkeys(people))[:_LONGEST]
+        return None
+
+    def published(self, content: Element) -> str | None:
+        candidates = [_clean(work.get("datePublished")) for work in self._works]
+        candidates += [self._first(name) for name in _DATES]
+        stamp = content.select_one("[itemprop=datePublished], time[pubdate]")
+        if stamp := stamp or content.select_one("time"):
+            candidates.append(_clean(stamp.attr("datetime") or stamp.text))
+        return next(filter(None, map(_iso_date, candidates)), None)
+
+    def _first(self, *names: str) -> str:
+        return next((self._tags[name][0] for name in names if name in self._tags), "")
+
+
+def _clean(value: object) -> str:
+    if not isinstance(value, str):
+        return ""
+    return " ".join(html.unescape(value[:_LONGEST]).encode(errors="replace").decode().split())
+
+
+def _things(blocks: list[Any]) -> Iterator[dict[str, Any]]:
+    """The objects that JSON-LD blocks describe, wherever the common layouts put them."""
+    for value in blocks:  # grows as it is read
+        if isinstance(value, list):
+            blocks += value
+        elif isinstance(value, dict):
+            yield value
+            blocks += [value[key] for key in ("@graph", "mainEntity") if key in value]
+
+
+def _names(author: object, by_id: dict[str, dict[str, Any]]) -> list[str]:
+    names = []
+    for one in author if isinstance(author, list) else [author]:
+        if isinstance(one, dict):
+            one = one.get("name") or by_id.get(str(one.get("@id")), {}).get("name")
+        names.append(_clean(one))
+    return names
+
+
+def _iso_date(text: str) -> str | None:
+    """Spellings that can be read in one way only; 03/04/2024 is not among them."""
+    for spelling in _DATE_SPELLINGS:
+        if found := spelling.search(text.lower()):
+            try:
+                month = int(found["m"]) if found["m"].isdigit() else _MONTHS.index(found["m"]) + 1
+                day = date(int(found["y"]), month, int(found["d"]))
+            except ValueError:
+                continue
+            return day.isoformat() if day.year > 1000 else None
+    return None
