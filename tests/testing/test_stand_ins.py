@@ -117,10 +117,9 @@ def test_endless_replies_end_when_the_client_leaves(stand_ins, http, fault, enou
     one, size = stand_ins["searxng"], 0
     one.fault = fault
     with http.stream("GET", f"{one.url}/search?q=bees&format=json") as reply:
-        for chunk in reply.iter_raw():
-            if (size := size + len(chunk)) >= enough:
-                break
-        assert size >= enough
+        chunks = reply.iter_raw()
+        while size < enough:
+            size += len(next(chunks))
         assert one.in_flight == 1
     wait_until(lambda: one.in_flight == 0)
 
