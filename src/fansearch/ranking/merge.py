@@ -1,15 +1,106 @@
-"""Gathers the copies of each work."""
+"""Gathers the copies of each work: by URL, then by identifier, then by weaker signs."""
 
+import re
+from collections import defaultdict
 from collections.abc import Sequence
 
+from fansearch.ranking.identity import amp_original
 from fansearch.ranking.listing import Listing
+from fansearch.ranking.lookalikes import lookalikes
 from fansearch.ranking.work import Copy, Work, traits_of
+
+_ARTICLE = re.compile(r"/[^/]*(?:-[^/]*-|\d{4})[^/]*$")  # a slug or a number, unlike /guitars
 
 
 def merge(listings: Sequence[Listing]) -> list[Work]:
+    """Works in the order of their first copies. Hits without a usable URL are left out."""
     pages: dict[str, Work] = {}
+    papers = []
     for place, listing in enumerate(listings):
         for rank, hit in enumerate(listing.hits, 1):
             if traits := hit.memo or traits_of(hit):
-                pages.setdefault(traits.key, []).append(Copy(place, rank, listing, hit, traits))
-    return list(pages.values())
+                copy = Copy(place, rank, listing, hit, traits)
+                pages.setdefault(traits.key, []).append(copy)
+                if traits.doi or traits.arxiv or traits.pdf_key or hit.authors:
+                    papers.append(copy)
+    groups = _Groups(pages)
+    _join_identifiers(groups, papers)
+    _join_amp_copies(groups)
+    for one, other in lookalikes([copy for copy in papers if copy.hit.authors]):
+        groups.join(one.traits.key, other.traits.key, unless=("doi", "arxiv", "year"))
+    return groups.works()
+
+
+class _Group:
+    def __init__(self, key: str, page: Work) -> None:
+        self.keys = [key]
+        self.facts = {
+            "doi": {copy.traits.doi for copy in page if copy.traits.doi},
+            "arxiv": {copy.traits.arxiv for copy in page if copy.traits.arxiv},
+            "year": {copy.hit.published[:4] for copy in page if copy.hit.published},
+        }
+
+
+class _Groups:
+    """Pages joined into works. A page that is never joined costs nothing here."""
+
+    def __init__(self, pages: dict[str, Work]) -> None:
+        self.pages = pages
+        self.group_of: dict[str, _Group] = {}
+
+    def join(self, one: str, other: str, unless: tuple[str, ...] = ()) -> None:
+        """Facts are those of whole groups, so that no chain of joins unites two that disagree."""
+        if one == other:
+            return
+        small, large = sorted(map(self._group, (one, other)), key=lambda group: len(group.keys))
+        if small is large:
+            return
+        for fact in unless:
+            ours, theirs = small.facts[fact], large.facts[fact]
+            if ours and theirs and ours.isdisjoint(theirs):
+                return
+        large.keys += small.keys
+        for fact, values in small.facts.items():
+            large.facts[fact] |= values
+        self.group_of.update(dict.fromkeys(small.keys, large))
+
+    def works(self) -> list[Work]:
+        if not self.group_of:
+            return list(self.pages.values())
+        return [
+            sorted(copy for key in entry.keys for copy in self.pages[key])
+            if isinstance(entry, _Group)
+            else self.pages[entry]
+            for entry in {self.group_of.get(key, key): None for key in self.pages}
+        ]
+
+    def _group(self, key: str) -> _Group:
+        if key not in self.group_of:
+            self.group_of[key] = _Group(key, self.pages[key])
+        return self.group_of[key]
+
+
+def _join_identifiers(groups: _Groups, papers: list[Copy]) -> None:
+    first: dict[str, str] = {}
+    for copy in papers:
+        traits = copy.traits
+        for identifier in (traits.doi, traits.arxiv):
+            if identifier:
+                groups.join(first.setdefault(identifier, traits.key), traits.key)
+    for copy in papers:
+        if pdf := copy.traits.pdf_key:  # chapters may share one PDF
+            holder = pdf if pdf in groups.pages else first.setdefault(pdf, copy.traits.key)
+            groups.join(holder, copy.traits.key, unless=("doi", "arxiv"))
+
+
+def _join_amp_copies(groups: _Groups) -> None:
+    copies_of = defaultdict(list)
+    for key in groups.pages:
+        if "amp" in key and (original := amp_original(key)):
+            copies_of[original].append(key)
+    for original, keys in copies_of.items():
+        lead = original if original in groups.pages else keys[0]
+        title = groups.pages[lead][0].traits.title.split()
+        for key in keys:
+            if _ARTICLE.search(original) or groups.pages[key][0].traits.title.split() == title:
+                groups.join(lead, key)

@@ -1,5 +1,6 @@
 """A work as the row that callers see, with the best of each of its copies."""
 
+from fansearch.hit import Hit
 from fansearch.ranking import identity
 from fansearch.ranking.listing import Row
 from fansearch.ranking.work import Copy, Work
@@ -22,7 +23,7 @@ def build_row(work: Work, score: float, published: str | None) -> Row:
         "score": score,
         "id": identity.key_id(link.traits.key),
     }
-    if published:
+    if published := published or _published(hits):
         row["published"] = published
     if pdf_url := _pdf_url(work):
         row["pdf_url"] = identity.without_tracking(pdf_url)
@@ -39,6 +40,12 @@ def build_row(work: Work, score: float, published: str | None) -> Row:
     if link.hit.unresolved:
         row["unresolved"] = True
     return row
+
+
+def _published(hits: list[Hit]) -> str | None:
+    """The first date given, as precisely as any copy has it."""
+    dates = [hit.published for hit in hits if hit.published]
+    return max((date for date in dates if date.startswith(dates[0])), key=len) if dates else None
 
 
 def _link_faults(copy: Copy) -> tuple[bool, ...]:
@@ -64,7 +71,12 @@ def _pdf_url(work: Work) -> str | None:
 def _doi(work: Work) -> str | None:
     """A journal's DOI before arXiv's own, and one that was stated before one read from a URL."""
     stated = [identity.bare_doi(copy.hit.doi) if copy.hit.doi else None for copy in work]
-    linked = [copy.traits.doi for copy in work]
+    linked = [copy.traits.doi for copy in work if _is_whole_doi(copy)]
     return min(
         filter(None, stated + linked), key=lambda doi: doi.startswith("10.48550/"), default=None
     )
+
+
+def _is_whole_doi(copy: Copy) -> bool:
+    """In a publisher's URL, what follows a second slash may be no part of the DOI."""
+    return "doi.org/" in copy.traits.key or (copy.traits.doi or "").count("/") == 1

@@ -1,24 +1,136 @@
-"""How good a work is for a query."""
+"""A work's score: its providers' votes, times what speaks for the work itself."""
 
 from collections.abc import Sequence
-from math import log
+from dataclasses import dataclass
+from math import log10, sqrt
 
+from fansearch.query.dates import span
 from fansearch.query.model import Query
-from fansearch.ranking.words import positions, terms_of
-from fansearch.ranking.work import Work
+from fansearch.ranking.formula import Formula
+from fansearch.ranking.listing import Listing
+from fansearch.ranking.matches import Matches
+from fansearch.ranking.words import STOP_WORDS, stem
+from fansearch.ranking.work import Traits, Work
+
+LEADERS = 5  # the rows whose titles show what a good answer looks like
+CONTENDERS = 20  # the rows that are compared with them
+VOUCHED_RANK = 2
 
 
-def scores(query: Query, works: Sequence[Work]) -> list[float]:
-    texts = ["".join({copy.traits.text for copy in work}) for work in works]
-    overlap, total = [0.0] * len(works), 1e-9
-    for term in terms_of(query.text):
-        found = [index for index, at in enumerate(positions(term, texts)) if at >= 0]
-        if found:
-            rarity = log(1 + (len(works) - len(found) + 0.5) / (len(found) + 0.5))
-            total += rarity
-            for index in found:
-                overlap[index] += rarity
-    return [
-        (1 + 4 * share / total) * sum(copy.listing.weight**4 / (3 + copy.rank) for copy in work)
-        for share, work in zip(overlap, works, strict=True)
+@dataclass(slots=True)
+class Scored:
+    score: float  # the votes, times the overlap, times each bonus
+    work: Work
+    page: Traits | None
+    overlap: float
+    bonuses: dict[str, float]
+    published: str | None = None
+
+
+class Votes:
+    """What each provider's listing of a work is worth."""
+
+    def __init__(
+        self, listings: Sequence[Listing], fit: list[float], matches: Matches, formula: Formula
+    ) -> None:
+        self.fit = fit
+        self.first: list[float] = [
+            listing.weight**formula.weight_power * share
+            for listing, share in zip(listings, fit, strict=True)
+        ]
+        # A long query has few right answers, which engines put first; a short one has many.
+        self.patience = formula.patience / max(matches.found, 1)
+
+    def of(self, place: int, rank: int) -> float:
+        return self.first[place] * (self.patience + 1) / (self.patience + rank)
+
+    def total(self, work: Work) -> float:
+        total, last = 0.0, -1
+        for copy in work:
+            if copy.place != last:  # a provider votes once, with its best rank
+                last = copy.place
+                total += self.of(last, copy.rank)
+        return total
+
+
+def score(
+    query: Query, works: Sequence[Work], matches: Matches, votes: Votes, formula: Formula
+) -> list[Scored]:
+    scored = []
+    for work, page, share in zip(
+        works, matches.pages, _overlaps(works, matches, formula), strict=True
+    ):
+        overlap = 1 + formula.overlap * share
+        total = votes.total(work) * overlap
+        bonuses = _bonuses(query, work, formula)
+        for bonus in bonuses.values():
+            total *= bonus
+        scored.append(Scored(total, work, page, overlap, bonuses))
+    return scored
+
+
+def reward_resemblance(ranked: list[Scored], matches: Matches, formula: Formula) -> None:
+    """Good answers resemble each other, also in words that the query did not think of."""
+    asked = {term.stem or term.start.strip() for term in matches.terms}
+    contenders = ranked[:CONTENDERS]
+    titles = [_title_stems(entry.page) if entry.page else frozenset() for entry in contenders]
+    leaders = [
+        (entry, title - asked, entry.score, sqrt(len(title)))
+        for entry, title in zip(contenders[:LEADERS], titles, strict=False)
+        if title and entry.score
     ]
+    likeness = []
+    for entry, title in zip(contenders, titles, strict=True):
+        shared = weight = 0.0
+        for leader, words, standing, size in leaders:
+            if leader is not entry:
+                weight += standing
+                if not words.isdisjoint(title):
+                    shared += standing * len(words & title) / size
+        likeness.append(shared and shared / weight / sqrt(len(title)))
+    neutral = sum(likeness) / max(sum(map(bool, titles)), 1)
+    for entry, share in zip(contenders, likeness, strict=True):
+        if gain := formula.resemblance * (share if entry.page else neutral):
+            entry.bonuses["resemblance"] = 1 + gain
+            entry.score *= 1 + gain
+
+
+def _overlaps(works: Sequence[Work], matches: Matches, formula: Formula) -> list[float]:
+    found, title = max(matches.found, 1), formula.title_share
+    shares = [
+        ((1 - title) * anywhere + title * in_title) / found
+        for anywhere, in_title in zip(matches.anywhere, matches.in_title, strict=True)
+    ]
+    known = [share for share, page in zip(shares, matches.pages, strict=True) if page and share]
+    neutral = sum(known) / len(known) if known else 0.0
+    floor = formula.benefit_of_doubt * neutral
+    for index, (work, page) in enumerate(zip(works, matches.pages, strict=True)):
+        if not page:
+            shares[index] = max(shares[index], neutral)
+        elif shares[index] < floor and (
+            work[0].rank <= VOUCHED_RANK or work[0].place != work[-1].place
+        ):
+            shares[index] = floor  # engines know synonyms and translations, and we do not
+    return shares
+
+
+def _bonuses(query: Query, work: Work, formula: Formula) -> dict[str, float]:
+    bonuses: dict[str, float] = {}
+    for _, _, _, hit, traits in work:
+        if traits.pdf_key or traits.arxiv:
+            bonuses["pdf"] = 1 + formula.pdf
+        if hit.citations and hit.citations > 0:
+            gain = formula.citations * log10(1 + hit.citations)
+            bonuses["citations"] = max(bonuses.get("citations", 1), 1 + gain)
+        if query.vertical == "news" and hit.published and "freshness" not in bonuses:
+            age = (query.now.date() - span(hit.published)[0]).days
+            if age >= -1:  # a later date is a mistake
+                gain = formula.freshness * 0.5 ** (max(age, 0) / formula.freshness_days)
+                bonuses["freshness"] = 1 + gain
+    return bonuses
+
+
+def _title_stems(page: Traits) -> frozenset[str]:
+    if page.title_stems is None:
+        page.title_stems = frozenset(map(stem, set(page.title.split()) - STOP_WORDS))
+    return page.title_stems

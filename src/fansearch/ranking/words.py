@@ -8,7 +8,7 @@ from itertools import pairwise
 from os.path import commonprefix
 from typing import NamedTuple
 
-from Stemmer import Stemmer
+from Stemmer import Stemmer  # type: ignore[import-not-found]
 
 MAX_TERMS = 32
 
@@ -21,8 +21,7 @@ STOP_WORDS = frozenset(
 )
 
 # Scripts in which spaces do not delimit words, or not from their particles (Korean).
-_UNSPACED = ("CJK", "IDEOGRAPHIC", "HIRAGANA", "KATAKANA", "HANGUL", "THAI", "LAO", "KHMER")
-_UNSPACED += ("MYANMAR",)
+_UNSPACED = ("CJK", "IDEOG", "HIRAGANA", "KATAKANA", "HANGUL", "THAI", "LAO", "KHMER", "MYANMAR")
 _OPTIONAL_MARKS = ("COMBINING", "ARABIC", "HEBREW", "VARIATION")
 _PLAIN_LETTERS = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe"})
 _ASCII = bytes(
@@ -61,20 +60,20 @@ def terms_of(text: str) -> list[Term]:
     return list(dict.fromkeys(terms or map(_term, spaced)))[:MAX_TERMS]
 
 
-def positions(term: Term, texts: Sequence[str]) -> list[int]:
-    """Where each folded text first has the term, or -1.
+def positions(term: Term, texts: Sequence[str]) -> list[tuple[int, int]]:
+    """The index of each folded text that has the term, and where it first does.
 
     Looking for a query's few terms costs far less than splitting and stemming every text.
     """
     start, wanted = term
-    found = [text.find(start) for text in texts]
-    if wanted is not None:
-        for index, at in enumerate(found):
-            if at >= 0:
-                text = texts[index]
-                while at >= 0 and stem(text[at + 1 : text.find(" ", at + 1)]) != wanted:
-                    at = text.find(start, at + 1)
-                found[index] = at
+    found = []
+    for index, text in enumerate(texts):
+        at = text.find(start)
+        while at >= 0:
+            if not wanted or stem(text[at + 1 : text.find(" ", at + 1)]) == wanted:
+                found.append((index, at))
+                break
+            at = text.find(start, at + 1)
     return found
 
 
@@ -88,7 +87,7 @@ def _term(word: str) -> Term:
     root = stem(word)
     if len(root) < 3 and root == word:
         return Term(f" {word} ", None)
-    start = commonprefix([word, root])
+    start = commonprefix([word, root])  # noqa: RUF071
     if len(root) > 3 and start == root and root[-1] in "eil":  # studi-es, study; hope, hoping
         start = root[:-1]
     return Term(f" {start}", root)

@@ -17,11 +17,14 @@ class Traits:
     """What ranking derives from a hit, whatever the query."""
 
     key: str
-    text: str  # the folded title, then the folded snippet unless a model wrote it
-    title_end: int
+    title: str  # folded
+    text: str  # the same, then the folded snippet unless a model wrote it
     doi: str | None
     arxiv: str | None
     pdf_key: str | None
+    # These are filled in when first needed.
+    title_stems: frozenset[str] | None = None
+    names: tuple[set[str], set[str]] | None = None  # authors' surnames, and all their names
 
 
 class Copy(NamedTuple):
@@ -51,5 +54,5 @@ def traits_of(hit: Hit) -> Traits | None:
         doi, arxiv = None, arxiv or registered
     if identity.is_pdf(key):
         pdf_key = pdf_key or key
-    hit.memo = traits = Traits(key, text, len(title), doi, arxiv, pdf_key)
+    hit.memo = traits = Traits(key, title, text, doi, arxiv, pdf_key)
     return traits

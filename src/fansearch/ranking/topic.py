@@ -1,0 +1,98 @@
+"""Whether a list without the query's words answers another question, or uses other words."""
+
+import unicodedata
+from collections import Counter
+from collections.abc import Sequence
+
+from fansearch.query.model import Query
+from fansearch.ranking.listing import Listing
+from fansearch.ranking.words import STOP_WORDS, Term, fold
+from fansearch.ranking.work import Work
+
+MIN_ROWS = 3  # fewer rows are too few to judge
+SAMPLE_ROWS = 10
+SAMPLE_CHARACTERS = 250
+TYPO_LETTERS = 5  # a misspelt word mostly starts right
+
+# The commonest words of other languages in Latin script, folded, that are not English words too.
+_FOREIGN = frozenset(
+    """aan al att av che com como con da das dans de del dem den der des di du een ein eine el en
+    est et fur het il ist la las le les los mit na nao och og oder para por pour que se sie sur und
+    un una une uma von voor wie yang zu""".split()  # noqa: SIM905
+)
+
+
+def is_off_topic(
+    query: Query,
+    terms: list[Term],
+    listing: Listing,
+    works: Sequence[Work],
+    good: set[int],
+    bar: float,
+) -> bool:
+    """`good` holds the places of the lists that have `bar` terms a row or more."""
+    samples = [
+        f"{hit.title} {hit.snippet[:SAMPLE_CHARACTERS]}" for hit in listing.hits[:SAMPLE_ROWS]
+    ]
+    samples = [sample for sample in samples if not sample.isspace()]
+    if len(samples) < MIN_ROWS or _is_seconded(listing, works, good):
+        return False
+    # A model's words cannot prove a row relevant, but they do show what it was writing about.
+    texts = [fold(sample) for sample in samples]
+    starts = [term.start[: TYPO_LETTERS + 1] if term.stem else term.start for term in terms]
+    if sum(start in text for text in texts for start in starts) >= bar * len(texts):
+        return False
+    return not (
+        _names_the_site(terms, listing)
+        or _shares_vocabulary(texts, starts, works, good)
+        or _language(" ".join(samples[:MIN_ROWS])) != _language(query.text)
+    )
+
+
+def _is_seconded(listing: Listing, works: Sequence[Work], good: set[int]) -> bool:
+    """Whether a good provider found one of its rows too; where none is good, any other."""
+    for work in works:
+        if len(work) > 1 and any(copy.listing is listing for copy in work):
+            others = {copy.place for copy in work if copy.listing is not listing}
+            if others & good if good else others:
+                return True
+    return False
+
+
+def _names_the_site(terms: list[Term], listing: Listing) -> bool:
+    host = listing.hits[0].url.partition("//")[2].partition("/")[0]
+    return all(term.start.strip() in host for term in terms)
+
+
+def _shares_vocabulary(
+    texts: list[str], starts: list[str], works: Sequence[Work], good: set[int]
+) -> bool:
+    """Whether half of the rows have two of the words that recur in the good lists."""
+    leaders = [work[0].traits.text for work in works if work[0].place in good][:SAMPLE_ROWS]
+    seen: set[str] = set()
+    recurring: set[str] = set()
+    for text in leaders:
+        words = set(text[: 2 * SAMPLE_CHARACTERS].split())
+        recurring |= seen & words
+        seen |= words
+    asked = tuple(start.strip() for start in starts)
+    telling = {w for w in recurring - STOP_WORDS if len(w) > 3 and not w.startswith(asked)}
+    return 2 * sum(len(telling.intersection(text.split())) > 1 for text in texts) >= len(texts)
+
+
+def _language(text: str) -> str:
+    """Only as fine as needed: a script, English, or another language in Latin script."""
+    letters = [letter for letter in text if letter.isalpha()] if not text.isascii() else []
+    scripts = Counter(
+        unicodedata.name(letter, "?").split()[0] for letter in letters if letter > "z"
+    )
+    accents = scripts.pop("LATIN", 0)
+    if 4 * scripts.total() > len(letters):
+        return (
+            "JAPANESE"
+            if scripts["HIRAGANA"] + scripts["KATAKANA"]
+            else scripts.most_common(1)[0][0]
+        )
+    words = fold(text).split()
+    foreign = accents + sum(map(_FOREIGN.__contains__, words))
+    return "OTHER" if foreign > sum(map(STOP_WORDS.__contains__, words)) else "ENGLISH"
