@@ -30,9 +30,10 @@ def match(terms: list[Term], works: Sequence[Work]) -> Matches:
     anywhere, in_title, found = [0] * len(works), [0] * len(works), 0
     for term in terms:
         places = positions(term, texts)
-        found += bool(places)
-        for index, at in places:
-            anywhere[index] += 1
-            if at < title_ends[index]:
-                in_title[index] += 1
+        found += places.count(-1) < len(places)
+        for index, at in enumerate(places):
+            if at >= 0:
+                anywhere[index] += 1
+                if at < title_ends[index]:
+                    in_title[index] += 1
     return Matches(terms, found, pages, anywhere, in_title)

@@ -60,20 +60,18 @@ def terms_of(text: str) -> list[Term]:
     return list(dict.fromkeys(terms or map(_term, spaced)))[:MAX_TERMS]
 
 
-def positions(term: Term, texts: Sequence[str]) -> list[tuple[int, int]]:
-    """The index of each folded text that has the term, and where it first does.
+def positions(term: Term, texts: Sequence[str]) -> list[int]:
+    """Where each folded text first has the term, or -1.
 
     Looking for a query's few terms costs far less than splitting and stemming every text.
     """
     start, wanted = term
     found = []
-    for index, text in enumerate(texts):
+    for text in texts:
         at = text.find(start)
-        while at >= 0:
-            if not wanted or stem(text[at + 1 : text.find(" ", at + 1)]) == wanted:
-                found.append((index, at))
-                break
+        while at >= 0 and wanted and stem(text[at + 1 : text.find(" ", at + 1)]) != wanted:
             at = text.find(start, at + 1)
+        found.append(at)
     return found
 
 
