@@ -1,0 +1,1 @@
+"""Reading what was found: guarded fetching, pages and PDFs as Markdown, passages and quotes."""

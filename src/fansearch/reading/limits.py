@@ -1,0 +1,16 @@
+"""How much one read may take. Each limit is well above what real pages and papers need."""
+
+MEGABYTE = 1024 * 1024
+
+PAGE_BYTES = 10 * MEGABYTE  # after decompression, as is the next
+PDF_BYTES = 50 * MEGABYTE
+PDF_PAGES = 2000
+TEXT_CHARACTERS = 10_000_000
+URL_CHARACTERS = 16_384
+QUOTE_CHARACTERS = 10_000
+REDIRECTS = 10
+
+PAGE_SECONDS = 30.0  # a PDF has RESEARCH_PDF_TIMEOUT_SECONDS instead
+BROWSER_SECONDS = 30.0
+BROWSER_REQUESTS = 400
+BROWSER_BYTES = 50 * MEGABYTE

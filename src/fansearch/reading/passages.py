@@ -1,0 +1,106 @@
+"""Which passages of a text best answer a query."""
+
+import math
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from fansearch.ranking.words import fold, positions, terms_of
+from fansearch.reading.pages import page_mark
+from fansearch.reading.splitting import Span, cut, split
+from fansearch.tokens import estimate_tokens
+
+GAP = "\n\n[…]\n\n"
+LINK = re.compile(
+    r"!?\[((?:[^\[\]\\]|\\.|\[[^\[\]]{0,40}\]){0,500}+)\]\((?:[^()\n]|\([^()\n]{0,200}\)){0,4000}+\)"
+)
+
+_HEADING_SHARE = 0.4  # of a term's weight, where only the section's heading has it
+_FOLLOWER_SHARE = 0.2  # of a passage's score, for the next one: the answer often comes after
+
+
+@dataclass(frozen=True, slots=True)
+class Excerpt:
+    content: str
+    next_offset: int | None = None
+    note: str | None = None
+
+
+def excerpt(text: str, query: str | None, max_tokens: int | None, offset: int) -> Excerpt:
+    """The text from `offset`; where that is over budget, its best passages or else its start."""
+    if offset and offset >= len(text):
+        return Excerpt("", note=f"The offset is past the end of the text, at {len(text)}.")
+    end = len(text) if max_tokens is None else cut(text, offset, max_tokens)
+    if end == len(text) or max_tokens is None:
+        return Excerpt(text[offset:])
+    if not query:
+        return Excerpt(text[offset:end], end)
+    spans = [span for span in split(text, passage_size(max_tokens)) if span.end > offset]
+    if chosen := _within(text, best_first(text, spans, query), max_tokens):
+        note = "These are the passages that best match the query, not the whole text."
+        return Excerpt(_joined(text, spans, chosen), note=note)
+    return Excerpt(text[offset:end], end, "No passage matches the query, so this is the start.")
+
+
+def passage_size(max_tokens: int) -> int:
+    return max(min(max_tokens * 2 // 3, 60), min(max_tokens // 3, 240), 4)
+
+
+def best_first(text: str, spans: Sequence[Span], query: str) -> list[Span]:
+    """The spans that bear on the query."""
+    bodies = [text[span.start : span.end] for span in spans]
+    own = scores(query, bodies, [span.heading for span in spans])
+    total = [score + _FOLLOWER_SHARE * last for score, last in zip(own, [0, *own], strict=False)]
+    order = sorted(range(len(spans)), key=lambda index: -total[index])
+    return [spans[index] for index in order if total[index]]
+
+
+def scores(query: str, bodies: Sequence[str], headings: Sequence[str] = ()) -> list[float]:
+    """BM25 among these passages, with little credit for repeating a term or for being short."""
+    folded = [fold(LINK.sub(r"\1", body)) for body in bodies]
+    titles = list(set(headings))
+    folded_titles = [fold(title) for title in titles]
+    usual = sum(map(len, folded)) / (len(folded) or 1)
+    totals = [0.0] * len(bodies)
+    for term in terms_of(query):
+        titled = {titles[index] for index, _ in positions(term, folded_titles)}
+        shares = {at: _HEADING_SHARE for at, heading in enumerate(headings) if heading in titled}
+        for index, _ in positions(term, folded):
+            count = folded[index].count(term.start)
+            shares[index] = 1.5 * count / (count + 0.4 + 0.1 * len(folded[index]) / usual)
+        weight = math.log(1 + (len(bodies) - len(shares) + 0.5) / (len(shares) + 0.5))
+        for index, share in shares.items():
+            totals[index] += weight * share
+    return totals
+
+
+def shown(text: str, first: Span, last: Span) -> str:
+    """The text from one span to another, able to stand alone."""
+    return first.opening + text[first.start : last.end].rstrip() + last.closing
+
+
+def _with_page(text: str, first: Span, last: Span) -> str:
+    return (f"{page_mark(first.page)}\n\n" if first.page else "") + shown(text, first, last)
+
+
+def _within(text: str, ranked: Sequence[Span], room: int) -> set[Span]:
+    chosen: set[Span] = set()
+    for span in ranked:
+        cost = estimate_tokens(GAP * bool(chosen) + _with_page(text, span, span))
+        if cost <= room:
+            chosen.add(span)
+            room -= cost
+    return chosen
+
+
+def _joined(text: str, spans: Sequence[Span], chosen: set[Span]) -> str:
+    """In the document's order, with a sign wherever text was left out."""
+    runs: list[list[Span]] = []
+    for before, span in zip([None, *spans], spans, strict=False):
+        if span in chosen:
+            near = before is not None and before.page == span.page and span.start - before.end < 4
+            if near and before in chosen:
+                runs[-1].append(span)
+            else:
+                runs.append([span])
+    return GAP.join(_with_page(text, run[0], run[-1]) for run in runs)

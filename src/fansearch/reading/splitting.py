@@ -1,0 +1,116 @@
+"""Where Markdown may be cut: between paragraphs, else sentences, else words, never in a URL."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from fansearch.reading.pages import PAGE_MARK
+from fansearch.tokens import cut_to_tokens, estimate_tokens
+
+SENTENCE_END = re.compile(
+    r"""(?<=[^\d\s][.!?])["”’)]*\s+(?=[^a-z\s])|(?<=\w\d[.!?])\s+(?=[A-Z])|(?<=[。！？।])[”」』]*\s*"""
+    r"|\n(?=[ \t]{0,12}(?:[-*+|>]|\d{1,4}\.) )|\n\n+"
+)
+_BREAKS = (SENTENCE_END, re.compile(r"\n+"), re.compile(r"\s+|(?<=[，、；])"))
+_URL_AT_END = re.compile(r"(?:\[[^\[\]]{0,200}\]\()?https?://[!-~]*$")
+_FENCE = re.compile(r" {0,3}(`{3,}|~{3,})(?=[^`]*$)")
+_HEADING = re.compile(r"#{1,6} ")
+_TABLE_HEAD = re.compile(r"\|[^\n]{0,300}\n\|[-:| ]{3,300}\n")
+_LEAD_IN_TOKENS = 20  # so short a paragraph is a label or a question for the one after it
+
+
+@dataclass(frozen=True, slots=True)
+class Span:
+    start: int
+    end: int
+    heading: str = ""  # of the section it stands in
+    page: int | None = None
+    opening: str = ""  # what makes a piece of a table or of a code block whole again
+    closing: str = ""
+
+
+def cut(text: str, start: int, max_tokens: int) -> int:
+    """The end of the longest clean piece from `start`. It is always past `start`."""
+    piece = cut_to_tokens(text[start : start + max_tokens * 32], max_tokens)
+    if start + len(piece) >= len(text):
+        return len(text)
+    for pattern in (re.compile(r"\n\n+"), *_BREAKS):
+        if ends := [found.end() for found in pattern.finditer(piece, len(piece) * 2 // 3)]:
+            return start + max(ends[-1], 1)
+    last_word = max(piece.rfind(" "), piece.rfind("\n")) + 1
+    scheme = max(piece.rfind("http"), last_word)
+    url = _URL_AT_END.search(text[start : start + len(piece) + 8], max(scheme - 203, 0))
+    end = url.start() if url and url.start() < len(piece) else len(piece)
+    return start + (end or len(piece) or 1)
+
+
+def split(text: str, size: int) -> list[Span]:
+    """Passages of at most about `size` tokens. A heading goes with what follows it."""
+    spans: list[Span] = []
+    heading, page, lead_in = "", None, None
+    for start, end, fence in _blocks(text):
+        block = text[start:end]
+        mark = PAGE_MARK.fullmatch(block)
+        is_heading = _HEADING.match(block)
+        if lead_in and (mark or (is_heading and text[lead_in.start] != "#")):
+            spans.append(lead_in)
+            lead_in = None
+        if mark:
+            page = int(mark[1])
+            continue
+        heading = block[:200].partition("\n")[0] if is_heading else heading
+        first = lead_in.start if lead_in else start
+        if estimate_tokens(text[first:end]) < _LEAD_IN_TOKENS * (2 if is_heading else 1):
+            lead_in = Span(first, end, heading, page)
+            continue
+        head = _TABLE_HEAD.match(block)
+        opening = f"{fence}\n" if fence else head[0] if head else ""
+        for left, right in _pieces(text, start, end, size, 1 if fence or head else 0):
+            before, after = opening * (left > start), f"\n{fence}" * bool(fence and right < end)
+            spans.append(
+                Span(first if left == start else left, right, heading, page, before, after)
+            )
+        lead_in = None
+    return [*spans, lead_in] if lead_in else spans
+
+
+def _blocks(text: str) -> Iterator[tuple[int, int, str]]:
+    """Runs of lines without a blank one, and whole code blocks with their fence."""
+    start, end, fence = -1, 0, ""
+    for line in re.finditer(r"[^\n]+", text):
+        if line[0].isspace():
+            continue
+        marker = _FENCE.match(line[0])
+        if start >= 0 and not fence and (marker or line.start() > end + 1):
+            yield start, end, ""
+            start = -1
+        start, end = line.start() if start < 0 else start, line.end()
+        if marker and not fence:
+            fence = marker[1]
+        elif marker and marker[1].startswith(fence):
+            yield start, end, fence
+            start, fence = -1, ""
+    if start >= 0:
+        yield start, end, fence
+
+
+def _pieces(text: str, start: int, end: int, size: int, level: int) -> Iterator[tuple[int, int]]:
+    """Packs the parts between breaks of one level, and splits finer those that are too long."""
+    if estimate_tokens(text[start:end]) <= size:
+        yield start, end
+    elif level < len(_BREAKS):
+        ends = [found.end() for found in _BREAKS[level].finditer(text, start, end)]
+        at, used = start, 0
+        for stop in (*ends, end):
+            cost = estimate_tokens(text[at:stop])
+            if used and cost and used + cost > size:
+                yield from _pieces(text, start, at, size, level + 1)
+                start, used = at, 0
+            at, used = stop, used + cost
+        yield from _pieces(text, start, end, size, level + 1)
+    elif text[start:end].isascii() and "://" in text[start:end]:
+        yield start, end
+    else:
+        word, at = text[start:end], 0
+        while at < len(word):
+            yield start + at, start + (at := cut(word, at, size))
