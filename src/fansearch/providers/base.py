@@ -76,6 +76,8 @@ class Provider(ABC):
     needs_key: ClassVar[bool] = False
     opt_in: ClassVar[bool] = True  # on only where the settings name it
     grounded: ClassVar[bool] = False  # a model that searches: slow, and never stored
+    home: ClassVar[str] = ""  # the one domain of all its links, where there is one
+    home_filetypes: ClassVar[tuple[str, ...]] = ()  # the files that it has there
     rate: Rate | None = None
 
     def __init__(self, settings: "Settings") -> None:
@@ -110,7 +112,24 @@ class Provider(ABC):
 
     def cannot_serve(self, query: Query) -> str | None:
         """Why asking would be pointless, such as Wikipedia under `site:python.org`."""
-        return None if query.vertical in self.verticals else f"It has no {query.vertical} search."
+        if query.vertical not in self.verticals:
+            return f"It has no {query.vertical} search."
+        if not query.text and not self.takes_bare_operators(query):
+            return "It needs words to look for, beside the operators."
+        if not (self.home and query.filters):
+            return None
+        asked = query.operators
+        if (asked.sites and not any(site.overlaps(self.home) for site in asked.sites)) or any(
+            site.holds(self.home, "") for site in asked.excluded_sites
+        ):
+            return f"It has only links to {self.home}."
+        if asked.filetypes and set(asked.filetypes).isdisjoint(self.home_filetypes):
+            return f"It has no {' or '.join(asked.filetypes)} files."
+        return None
+
+    def takes_bare_operators(self, query: Query) -> bool:
+        """Whether a query such as `site:example.org`, with no words, can find anything."""
+        return False
 
     def applies(self, query: Query) -> frozenset[Filter]:
         """The filters of this query that `request()` passes on in full."""

@@ -37,6 +37,14 @@ PT portugal, RO romania, RS serbia, RU russia, SA saudi arabia, SE sweden, SG si
 SI slovenia, SK slovakia, TH thailand, TR turkey, TW taiwan, UA ukraine, US united states,
 VE venezuela, VN vietnam, ZA south africa
 """)
+# For providers that take a country only together with a language. Its main market comes first.
+MAIN_LANGUAGE = _table("""
+US en, DE de, FR fr, ES es, BR pt, CN zh, NL nl, SA ar, AE ar, AR es, AT de, AU en, BE nl, BG bg,
+CA en, CH de, CL es, CO es, CZ cs, DK da, EE et, EG ar, FI fi, GB en, GR el, HK zh, HR hr, HU hu,
+ID id, IE en, IL he, IN en, IS is, IT it, JP ja, KE en, KR ko, LT lt, LV lv, MX es, MY en, NG en,
+NO no, NZ en, PE es, PH en, PK en, PL pl, PT pt, RO ro, RS sr, RU ru, SE sv, SG en, SI sl, SK sk,
+TH th, TR tr, TW zh, UA uk, VE es, VN vi, ZA en
+""")
 _LANGUAGE_NAMES = _table("""
 ar arabic, bg bulgarian, bn bengali, ca catalan, cs czech, da danish, de german, el greek,
 en english, es spanish, fa persian, fi finnish, fr french, he hebrew, hi hindi, hr croatian,

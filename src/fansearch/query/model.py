@@ -88,7 +88,7 @@ class Query:
     now: datetime = field(default_factory=lambda: datetime.now(UTC), compare=False)
     dialect: str | None = None  # the region that came with the language: "BR" for pt-BR
     operators: Operators = NO_OPERATORS
-    plain: bool = False  # a second try, at a provider that refused the operators
+    second_try: bool = False  # ask in the provider's other way, as its first gave nothing
 
     @property
     def depth(self) -> int:

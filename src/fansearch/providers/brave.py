@@ -1,0 +1,81 @@
+"""Brave Search: web and news, from its own index."""
+
+from typing import Any
+
+from fansearch.hit import Hit
+from fansearch.http.messages import Request, Response
+from fansearch.providers.base import Page, Provider, Rate
+from fansearch.providers.common import markets
+from fansearch.providers.common.replies import bad_key, out_of_quota, read_json, refusal
+from fansearch.providers.common.requests import get
+from fansearch.providers.common.rows import collect, dig, iso_date, make_hit, next_page
+from fansearch.providers.common.wording import shortened, written
+from fansearch.query.model import Filter, Query
+
+MAX_COUNT = 20
+
+_OPERATORS: frozenset[Filter] = frozenset(
+    {"site", "exclude_site", "filetype", "phrase", "exclude_word", "intitle"}
+)
+_PERIODS = {"day": "pd", "week": "pw", "month": "pm", "year": "py"}
+
+
+class Brave(Provider):
+    name = "brave"
+    default_url = "https://api.search.brave.com"
+    weight = 1.1
+    verticals = frozenset({"web", "news"})
+    filters = _OPERATORS | {"date", "country", "language"}
+    key_settings = ("brave_api_key",)
+    needs_key = True
+    rate = Rate(1, 1)  # its smallest plan
+
+    def request(self, query: Query) -> Request:
+        language = markets.language(query)
+        fields = {
+            "q": _within_limits(_search(query)),
+            "count": min(query.depth, MAX_COUNT),
+            "offset": query.page - 1 or None,
+            "country": markets.country(query),
+            "search_lang": "jp" if language == "ja" else language,
+            "freshness": markets.freshness(query, _PERIODS),
+            "text_decorations": "false" if query.vertical == "web" else None,
+        }
+        headers = {"Accept": "application/json", "X-Subscription-Token": self.key or ""}
+        url = f"{self.base_url}/res/v1/{query.vertical}/search"
+        return get(url, fields, self.headers | headers)
+
+    def parse(self, response: Response, query: Query) -> Page:
+        if response.status != 200:
+            if b'"SUBSCRIPTION_TOKEN_INVALID"' in response.body:
+                raise bad_key(self, refusal(self, response).message)
+            if b'"QUOTA_LIMITED"' in response.body:
+                raise out_of_quota(self, refusal(self, response).message)
+        data = read_json(self, response)
+        rows = data.get("results") if query.vertical == "news" else dig(data, "web", "results")
+        if data.get("type") == "search" and "web" not in data:  # how it says "no hits"
+            rows = []
+        hits = collect(rows, lambda row: _hit(row, query))
+        is_last = dig(data, "query", "more_results_available") is False
+        return Page(hits, None if is_last else next_page(query, len(hits), MAX_COUNT))
+
+    def takes_bare_operators(self, query: Query) -> bool:
+        return bool(query.operators.sites)
+
+    def applies(self, query: Query) -> frozenset[Filter]:
+        applied = (query.filters & self.filters) - markets.left_out(query)
+        search = _search(query)
+        return applied if _within_limits(search) == search else applied - _OPERATORS
+
+
+def _search(query: Query) -> str:
+    return written(query, _OPERATORS, " OR ".join)
+
+
+def _within_limits(search: str) -> str:
+    return shortened(search, 400, words=50)
+
+
+def _hit(row: dict[str, Any], query: Query) -> Hit | None:
+    published = iso_date(row.get("page_age") or row.get("age"), query.now)
+    return make_hit(row["url"], row.get("title"), row.get("description"), published)

@@ -1,0 +1,1 @@
+"""What providers share: building requests, reading replies, and making hits of rows."""

@@ -1,0 +1,45 @@
+"""The locales and periods that Brave and You.com take. Any other value costs a 422."""
+
+from fansearch.providers.common.periods import day_range
+from fansearch.query.model import Filter, Query
+
+_COUNTRIES = """AR AT AU BE BR CA CH CL CN DE DK ES FI FR GB HK ID IN IT JP KR MX MY NL NO NZ PH PL
+PT RU SA SE TR TW US ZA"""
+_LANGUAGES = """ar bg bn ca cs da de en es et eu fi fr gl gu he hi hr hu is it ja kn ko lt lv ml mr
+ms nl pa pl ro ru sk sl sr sv ta te th tr uk vi"""
+
+
+def country(query: Query) -> str | None:
+    return query.country if query.country and query.country in _COUNTRIES.split() else None
+
+
+def language(query: Query) -> str | None:
+    region = query.dialect or query.country
+    match query.language:
+        case "zh":
+            return "zh-hant" if region in ("TW", "HK", "MO") else "zh-hans"
+        case "pt":
+            return "pt-pt" if region == "PT" else "pt-br"
+        case "en" if query.dialect == "GB":
+            return "en-gb"
+        case "no":
+            return "nb"
+        case code:
+            return code if code and code in _LANGUAGES.split() else None
+
+
+def freshness(query: Query, period_names: dict[str, str]) -> str | None:
+    """A named period, or a range of days. An hour becomes a day."""
+    if query.after or query.before:
+        return "{}to{}".format(*day_range(query))
+    return query.recency and period_names.get(query.recency, period_names["day"])
+
+
+def left_out(query: Query) -> set[Filter]:
+    """The filters that the functions above cannot carry in full."""
+    carried: dict[Filter, object] = {
+        "country": country(query),
+        "language": language(query),
+        "date": query.recency != "hour",
+    }
+    return {name for name, value in carried.items() if not value}

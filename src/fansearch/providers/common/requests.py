@@ -1,0 +1,34 @@
+"""Builds requests. Every value is encoded, so no query can change another parameter."""
+
+from collections.abc import Mapping
+from typing import Any
+from urllib.parse import quote_plus
+
+import orjson
+
+from fansearch.http.messages import Request
+
+Fields = Mapping[str, Any]
+"""Parameters by name. Those that are None are left out."""
+
+
+def get(url: str, fields: Fields, headers: Mapping[str, str]) -> Request:
+    return Request("GET", f"{url}?{_form(fields)}", headers)
+
+
+def post_json(url: str, fields: Fields, headers: Mapping[str, str]) -> Request:
+    body = orjson.dumps({name: value for name, value in fields.items() if value is not None})
+    return Request("POST", url, {**headers, "Content-Type": "application/json"}, body)
+
+
+def post_form(url: str, fields: Fields, headers: Mapping[str, str]) -> Request:
+    form_headers = {**headers, "Content-Type": "application/x-www-form-urlencoded"}
+    return Request("POST", url, form_headers, _form(fields).encode())
+
+
+def _form(fields: Fields) -> str:
+    texts = ((name, str(value)) for name, value in fields.items() if value is not None)
+    return "&".join(
+        f"{name}={text if text.isascii() and text.isalnum() else quote_plus(text, ',')}"
+        for name, text in texts
+    )

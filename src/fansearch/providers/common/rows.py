@@ -1,0 +1,116 @@
+"""Makes hits of a reply's rows, whose fields may be absent or of any type."""
+
+import re
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from datetime import datetime
+from typing import Any
+
+from fansearch.hit import Hit
+from fansearch.providers.base import Failure
+from fansearch.providers.common.text import plain
+from fansearch.providers.links import unwrapped, web_url
+from fansearch.query.dates import to_iso
+from fansearch.query.model import PAGE_SIZE, Query
+
+MAX_TITLE = 300
+MAX_SNIPPET = 1000
+MAX_AUTHORS = 20
+MAX_ROWS = 200
+MAX_PAGES = 3
+
+_DOI = re.compile(r"10\.\d{4,9}/[!-~]{1,200}")
+
+
+def collect(rows: object, read: Callable[[Any], Hit | None]) -> list[Hit]:
+    """`read` gives None for a row to drop. A row on which it raises is skipped as malformed."""
+    if not isinstance(rows, list):
+        raise Failure("bad_reply", "The reply holds no list of results.", "Check its base URL.")
+    hits = []
+    readable = not rows
+    for row in rows[:MAX_ROWS]:
+        try:
+            hit = read(row)
+        except (AttributeError, LookupError, TypeError, ValueError):
+            continue
+        readable = True
+        if hit:
+            hits.append(hit)
+    if not readable:
+        raise Failure("bad_reply", f"None of the {len(rows)} rows in the reply could be read.")
+    return hits
+
+
+def make_hit(
+    url: object, title: object, snippet: object = "", published: str | None = None
+) -> Hit | None:
+    """None for a link into a search engine. Raises ValueError where there is no http(s) URL."""
+    link = web_url(url)
+    if not link:
+        raise ValueError("The row has no usable link.")
+    link = unwrapped(link)
+    if not link:
+        return None
+    name = plain(title, MAX_TITLE) or link[:MAX_TITLE]
+    return Hit(link, name, plain(snippet, MAX_SNIPPET), published)
+
+
+def as_paper(
+    hit: Hit | None,
+    *,
+    authors: object = (),
+    venue: object = None,
+    doi: object = None,
+    pdf_url: object = None,
+    citations: object = None,
+) -> Hit | None:
+    """Completes a hit that `make_hit()` has just made."""
+    if hit:
+        names = authors[:MAX_AUTHORS] if isinstance(authors, list) else ()
+        hit.authors = tuple(filter(None, [plain(name, 100) for name in names]))
+        hit.venue = plain(venue, MAX_TITLE) or None
+        found = _DOI.search(doi[:300]) if isinstance(doi, str) else None
+        hit.doi = found[0] if found else None
+        hit.pdf_url = (link := web_url(pdf_url)) and unwrapped(link)
+        hit.citations = _count(citations)
+    return hit
+
+
+def iso_date(value: object, now: datetime) -> str | None:
+    """A provider's date or year as ISO 8601; None where it cannot be read for certain."""
+    try:
+        return to_iso(str(value).strip(), now) if value and isinstance(value, str | int) else None
+    except ValueError:
+        return None
+
+
+def dig(value: Any, *path: str | int) -> Any:
+    """`value[a][b]...`, or None where the path breaks off."""
+    try:
+        for step in path:
+            value = value[step] if not isinstance(value, str) else None
+    except (LookupError, TypeError):
+        return None
+    return value
+
+
+def listed(value: object) -> list[Any]:
+    return value if isinstance(value, list) else []
+
+
+def joined(parts: Iterable[object], separator: str = " ") -> str:
+    """The parts that are text, each once."""
+    return separator.join(dict.fromkeys(part for part in parts if isinstance(part, str) and part))
+
+
+def next_page(query: Query, rows: int, page_size: int = PAGE_SIZE) -> Query | None:
+    """The following page, where more is wanted and this one was not the last."""
+    wanted = query.max_results > query.page * page_size and query.page < MAX_PAGES
+    return replace(query, page=query.page + 1) if wanted and rows * 2 >= page_size else None
+
+
+def _count(value: object) -> int | None:
+    """From 412 or "Cited by 412"."""
+    if isinstance(value, str) and (found := re.search(r"\d[\d,]{0,12}", value[:100])):
+        return int(found[0].replace(",", ""))
+    return value if type(value) is int and value >= 0 else None

@@ -1,0 +1,113 @@
+"""SearXNG: a metasearch engine that you host yourself."""
+
+import re
+from typing import Any
+
+from fansearch.hit import Hit
+from fansearch.http.messages import Request, Response
+from fansearch.providers.base import Failure, Page, Provider
+from fansearch.providers.common.google import leading_date
+from fansearch.providers.common.periods import covering_period, named_period
+from fansearch.providers.common.replies import bounded, loads, read_json
+from fansearch.providers.common.requests import get
+from fansearch.providers.common.rows import (
+    as_paper,
+    collect,
+    dig,
+    iso_date,
+    listed,
+    make_hit,
+    next_page,
+)
+from fansearch.providers.common.wording import URL_FILTERS, WORD_FILTERS, quoting, written
+from fansearch.query.locale import MAIN_LANGUAGE
+from fansearch.query.model import PAGE_SIZE, Filter, Query
+
+_CATEGORIES = {"web": "general", "news": "news", "scholar": "science"}
+_COMMANDS = re.compile(r"(?<!\S)[!:<]\S+")  # choose an engine, a language or a timeout
+_OPERATORS = URL_FILTERS | WORD_FILTERS  # passed on, but only some engines obey them
+
+
+class Searxng(Provider):
+    name = "searxng"
+    default_url = "http://localhost:8080"
+    url_setting = "searxng_instance_url"
+    weight = 1.1
+    verticals = frozenset({"web", "news", "scholar"})
+    filters = frozenset({"date", "country", "language"})
+    opt_in = False
+
+    def request(self, query: Query) -> Request:
+        scholar = query.vertical == "scholar"  # its engines know neither operators nor periods
+        fields = {
+            "q": quoting(_COMMANDS, query.text if scholar else written(query, _OPERATORS)),
+            "format": "json",
+            "categories": _CATEGORIES[query.vertical],
+            "language": _locale(query),
+            "time_range": None if scholar else covering_period(query),
+            "pageno": query.page if query.page > 1 else None,
+        }
+        return get(f"{self.base_url}/search", fields, self.headers)
+
+    def parse(self, response: Response, query: Query) -> Page:
+        if response.status == 403:
+            raise Failure(
+                "misconfigured",
+                "HTTP 403: JSON is not enabled on this SearXNG.",
+                "Add json to search.formats in its settings.yml.",
+            )
+        data = read_json(self, response)
+        hits = collect(data.get("results"), lambda row: _hit(row, query))
+        down = listed(data.get("unresponsive_engines"))[:50]
+        failed = bounded(", ".join(f"{dig(each, 0)} ({dig(each, 1)})" for each in down))
+        if down and not hits:
+            raise Failure(
+                "upstream",
+                f"Its engines failed: {failed}.",
+                "Wait until they are no longer suspended, or enable others in its settings.yml.",
+            )
+        following = next_page(query, len(hits), max(len(hits), PAGE_SIZE))
+        return Page(hits, following, f"Some of its engines failed: {failed}." if down else "")
+
+    def takes_bare_operators(self, query: Query) -> bool:
+        return query.vertical != "scholar"
+
+    def applies(self, query: Query) -> frozenset[Filter]:
+        applied = query.filters & self.filters
+        if query.vertical == "scholar" or named_period(query) in (None, "hour"):
+            applied -= {"date"}
+        return applied if _locale(query) else applied - {"country"}
+
+    def greeting(self) -> Request | None:
+        """Not /healthz: its "OK" is what many programs say."""
+        if self.configured_url:
+            return None
+        return Request("GET", f"{self.base_url}/config", self.headers)
+
+    def recognises(self, response: Response) -> bool:
+        config = loads(response.body) if response.status == 200 else {}
+        return isinstance(dig(config, "engines"), list) and (
+            "instance_name" in config or "safe_search" in config
+        )
+
+
+def _locale(query: Query) -> str | None:
+    """A country can be given only as part of a language."""
+    region = query.country or query.dialect
+    language = query.language or MAIN_LANGUAGE.get(region or "")
+    return f"{language}-{region}" if language and region else language
+
+
+def _hit(row: dict[str, Any], query: Query) -> Hit | None:
+    snippet = row.get("content")
+    published = iso_date(row.get("publishedDate"), query.now) or leading_date(snippet, query.now)
+    hit = make_hit(row["url"], row.get("title"), snippet, published)
+    if not (row.get("authors") or row.get("doi") or row.get("pdf_url") or row.get("journal")):
+        return hit
+    return as_paper(
+        hit,
+        authors=row.get("authors"),
+        venue=row.get("journal"),
+        doi=row.get("doi"),
+        pdf_url=row.get("pdf_url"),
+    )

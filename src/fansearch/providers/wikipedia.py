@@ -1,0 +1,106 @@
+"""Wikipedia: the edition of the language asked for."""
+
+import re
+from typing import TYPE_CHECKING, Any
+from urllib.parse import quote
+
+from fansearch.hit import Hit
+from fansearch.http.messages import Request, Response
+from fansearch.providers.base import Failure, Page, Provider, Rate
+from fansearch.providers.common.replies import error_message, read_json
+from fansearch.providers.common.requests import get
+from fansearch.providers.common.rows import collect, dig, make_hit
+from fansearch.providers.common.wording import WORD_FILTERS, quoting, shortened, written
+from fansearch.query.model import Filter, Query
+
+if TYPE_CHECKING:
+    from fansearch.settings import Settings
+
+MAX_QUERY = 300
+
+_EDITION = re.compile(r"(?:https://)?([a-z]{2,3}|simple)\.(?:m\.)?wikipedia\.org")
+_NO_EDITION = frozenset({"ae", "lu", "nd", "oj"})
+# `-40` would exclude 40, and `prefix:` or `Help:` would change what is searched.
+_COMMANDS = re.compile(r"(?<!\S)(?:-[\d-]|-[A-Z]\d|[!~]|(?!intitle:)\w++:)\S+")
+
+
+class Wikipedia(Provider):
+    name = "wikipedia"
+    default_url = "https://en.wikipedia.org"
+    weight = 0.6
+    kind = "reference"
+    filters = WORD_FILTERS | {"language"}
+    opt_in = False
+    home = "wikipedia.org"
+    rate = Rate(10, 60, concurrency=3)
+
+    def __init__(self, settings: "Settings") -> None:
+        super().__init__(settings)
+        found = _EDITION.fullmatch(self.base_url)
+        self._has_editions = bool(found)  # a mirror has only the one
+        self._usual_edition = found[1] if found else "en"
+        if re.search(r"@|https?://", settings.user_agent):  # it names a contact
+            self.rate = Rate(200, 60, concurrency=3)
+
+    def request(self, query: Query) -> Request:
+        base = f"https://{self._edition(query)}.wikipedia.org"
+        fields = {
+            "action": "query",
+            "list": "search",
+            "format": "json",
+            "srsearch": shortened(_search(query), MAX_QUERY),
+            "srlimit": query.depth,
+            "srprop": "snippet",
+        }
+        url = f"{base if self._has_editions else self.base_url}/w/api.php"
+        return get(url, fields, self.headers)
+
+    def parse(self, response: Response, query: Query) -> Page:
+        data = read_json(self, response)
+        if "error" in data:
+            raise _failure(str(dig(data, "error", "code")), error_message(data))
+        wiki = f"https://{self._edition(query)}.wikipedia.org/wiki/"
+        return Page(collect(dig(data, "query", "search"), lambda row: _hit(row, wiki)))
+
+    def applies(self, query: Query) -> frozenset[Filter]:
+        applied = query.filters & self.filters
+        if query.language != self._edition(query):
+            applied -= {"language"}
+        return applied - WORD_FILTERS if applied and len(_search(query)) > MAX_QUERY else applied
+
+    def destinations(self) -> dict[str, str]:
+        others = {"*.wikipedia.org": "queries that ask for another language's edition"}
+        return super().destinations() | (others if self._has_editions else {})
+
+    def _edition(self, query: Query) -> str:
+        if not (self._has_editions and query.filters):
+            return self._usual_edition
+        named = [found[1] for s in query.operators.sites if (found := _EDITION.fullmatch(s.host))]
+        if named and query.language not in named:
+            return named[0]
+        language = None if query.language in _NO_EDITION else query.language
+        return language or self._usual_edition
+
+
+def _search(query: Query) -> str:
+    return quoting(_COMMANDS, written(query, WORD_FILTERS, " OR ".join))
+
+
+def _failure(code: str, words: str) -> Failure:
+    """Its errors come with status 200."""
+    message = words or "Wikipedia reported an error."
+    if code in ("ratelimited", "maxlag"):
+        return Failure("rate_limit", message, "Set FANSEARCH_CONTACT_EMAIL for a higher limit.")
+    if re.search("busy|backend|internal|readonly|timed-out", code):
+        return Failure("server_error", message, "Try again later.")
+    return Failure("bad_query", message, "Try a shorter or plainer query.")
+
+
+def _hit(row: dict[str, Any], wiki: str) -> Hit | None:
+    """No date is given: the time of the last edit says little about the content's age."""
+    title, snippet = row["title"], row.get("snippet")
+    if not title.strip():
+        raise ValueError("The row has no title.")
+    if isinstance(snippet, str):  # far quicker than taking tags out in general
+        snippet = snippet.replace('<span class="searchmatch">', "").replace("</span>", "")
+    return make_hit(wiki + quote(title.replace(" ", "_"), "/:(),"), title, snippet)
