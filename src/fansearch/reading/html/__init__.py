@@ -22,9 +22,8 @@ def read_html(data: bytes | str, url: str = "", content_type: str = "") -> Docum
     keep_visible_text(body)
     headline = about.headline(body)
     title, heading = about.title(headline), text_of(headline)
-    author, published = about.author(body), about.published(body)
-
-    content = main_content(body, headline, about.genre(url))
+    content = main_content(body, headline, about.genre(url), obstacles.scripted)
+    author, published = about.author(content.element), about.published(content.element)
     wall = obstacles.wall(content, about.tab_title, heading)
     script_shell = obstacles.is_shell(content)
     mend_tables(content.element)

@@ -1,6 +1,6 @@
 """How much text, and of what kind, each part of a page holds."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 
 from fansearch.reading.html.dom import Element, Text
 
@@ -12,6 +12,8 @@ INLINE = frozenset(
 )
 SENTENCE = 60
 """A block with this much unlinked text reads as prose rather than as a label."""
+LARGE_SHARE = 0.4
+"""What has this much of a page's weight is no clutter, however it looks."""
 
 
 def size_of(text: str) -> int:
@@ -22,7 +24,10 @@ def size_of(text: str) -> int:
 class Box:
     """An element that has text, with the sizes of all the text inside it."""
 
-    __slots__ = ("children", "element", "has_data", "is_core", "is_link", "linked", "loose", "own", "parent", "prose", "size", "tag")  # fmt: skip
+    __slots__ = (
+        *("element", "tag", "parent", "children", "is_link", "is_core", "has_data"),
+        *("own", "loose", "size", "linked", "prose"),
+    )
 
     def __init__(self, element: Element, parent: "Box | None") -> None:
         self.element = element
@@ -69,10 +74,21 @@ class Box:
             line.append(line[-1].parent)
         return line
 
-    def drop(self) -> None:
-        """Take it out of the page. The boxes around it are right again after their next tally."""
-        self.element.decompose()
-        self.size = 0
+    def outermost(self, test: Callable[["Box"], bool]) -> list["Box"]:
+        """The boxes inside this one that pass the test, are not core, and are in no other such."""
+        found = []
+        waiting = self.children[:]
+        while waiting:
+            box = waiting.pop()
+            if test(box) and not box.is_core:
+                found.append(box)
+            else:
+                waiting += box.children
+        return found
+
+    def remove(self, boxes: Collection["Box"]) -> None:
+        if boxes:
+            self.sweep(set(boxes).__contains__)
 
     def sweep(self, unwanted: Callable[["Box"], bool]) -> None:
         """Drop the unwanted boxes inside this one, asking about them in document order."""
@@ -80,10 +96,9 @@ class Box:
         waiting = self.children[::-1]
         while waiting:
             box = waiting.pop()
-            if not box.size:
-                continue
             if unwanted(box):
-                box.drop()
+                box.element.decompose()
+                box.size = 0
             elif box.children:
                 kept.append(box)
                 waiting += box.children[::-1]

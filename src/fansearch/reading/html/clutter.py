@@ -92,7 +92,7 @@ def _is_slug(anchor: str, element: Element) -> bool:
 
 @lru_cache(maxsize=4096)
 def _kind_of_names(names: str) -> Kind | None:
-    found = set()
+    found: set[Kind | None] = set()
     for name in names.split():
         if not _MODIFIER.search(name):
             words = [word.lower() for word in _WORD.findall(name)]

@@ -1,37 +1,25 @@
 """Cut a page down to its main content."""
 
-import re
-from collections import Counter, defaultdict
-from collections.abc import Callable, Collection
+from collections import defaultdict
 
-from fansearch.reading.html.boxes import HEADINGS, INLINE, SENTENCE, Box, measure
+from fansearch.reading.html.boxes import HEADINGS, INLINE, LARGE_SHARE, SENTENCE, Box, measure
 from fansearch.reading.html.clutter import Kind, kind_of
-from fansearch.reading.html.dom import Element, text_of
+from fansearch.reading.html.dom import Element
+from fansearch.reading.html.leftovers import drop_leftovers
 from fansearch.reading.html.metadata import Genre
 
 # Shares of the weight of the page.
 _MAIN_SHARE = 0.2  # a main landmark with less is misplaced
-_LARGE_SHARE = 0.4  # too much to be clutter, whatever its name
 _ARTICLE_SHARE = 0.5  # enough for what is marked as the article to be the content
 _BULK_SHARE = 0.75  # enough for anything to be the content
 _ESSAY = 500
 """This much prose can stand alone as the content of a page."""
 
 _RUNNING_TEXT = HEADINGS | INLINE | {"p", "pre", "table", "dl", "ul", "ol", "blockquote", "figure"}
-_HOLDS_TEXT = HEADINGS | {"p", "td", "th", "dt"}
-_GROUPS = frozenset({"div", "section", "ul", "ol", "li", "article", "header"})
-_PROMOTION = re.compile(
-    r"(related (posts|articles|products|stories|content|news|threads|topics)"
-    r"|similar (posts|articles|products|items|threads|topics)|recommended for you"
-    r"|you (may|might) (also|like|be interested)|more (from|stories|articles|like this)|read next"
-    r"|recently viewed|(customers|people) (also|who)|(recent|popular) (posts|articles)"
-    r"|leave a (reply|comment)|share this|about the author|(subscribe to|sign up for) our)\b",
-    re.IGNORECASE,
-)
 
 
-def main_content(body: Element, headline: Element | None, genre: Genre) -> Box:
-    """Removes all else from `body`, and returns what is left."""
+def main_content(body: Element, headline: Element | None, genre: Genre, scripted: bool) -> Box:
+    """Removes clutter from `body`, and returns the part of it that holds the content."""
     boxes = measure(body)
     page = boxes[body]
     title = boxes.get(headline) if headline else None
@@ -40,59 +28,42 @@ def main_content(body: Element, headline: Element | None, genre: Genre) -> Box:
     for core in filter(None, (title, main)):
         for box in core.lineage():
             box.is_core = True
-    kinds = {box: kind for box in boxes.values() if (kind := kind_of(box.element, box.tag))}
+    named: defaultdict[Kind | None, set[Box]] = defaultdict(set)
+    for box in boxes.values():
+        named[kind_of(box.element, box.tag)].add(box)
 
-    _drop_chrome(page, kinds)
+    _drop_chrome(page, named[Kind.CHROME], title, scripted)
     if main and main.weight >= _MAIN_SHARE * page.weight:
         page = main
-    _drop_suspects(page, kinds)
+    _drop_suspects(page, named[Kind.SUSPECT])
+    article = None
     if genre != "discussion":
-        _drop_remarks(page, kinds, genre)
-    _drop_surroundings(page, title, kinds, genre == "discussion")
-    _drop_leftovers(page, title)
+        _drop_remarks(page, named[Kind.REMARKS], genre)
+        article = _article(page, title, named[Kind.CONTENT])
+    _drop_surroundings(page, title, article, genre)
+    drop_leftovers(page, title)
     return page
 
 
-def _outermost(page: Box, test: Callable[[Box], bool]) -> list[Box]:
-    found = []
-    waiting = page.children[:]
-    while waiting:
-        box = waiting.pop()
-        if not box.is_core and test(box):
-            found.append(box)
-        else:
-            waiting += box.children
-    return found
-
-
-def _drop_all(page: Box, boxes: Collection[Box]) -> None:
-    if boxes:
-        page.sweep(set(boxes).__contains__)
-
-
-def _drop_chrome(page: Box, kinds: dict[Box, Kind]) -> None:
+def _drop_chrome(page: Box, named: set[Box], title: Box | None, scripted: bool) -> None:
     def is_chrome(box: Box) -> bool:
-        if box.tag == "header":
-            return box.linked > box.size / 2 and not box.element.closest("article, main, section")
-        return kinds.get(box) is Kind.CHROME
+        if box.tag == "header" and _is_mostly_links(box):
+            return not box.element.closest("article, main, section")
+        return box in named
 
-    chrome = _outermost(page, is_chrome)
-    if page.size - sum(box.size for box in chrome) < SENTENCE:  # perhaps an unclosed <nav>
+    chrome = page.outermost(is_chrome)
+    left = page.size - sum(box.size for box in chrome) - (title.size if title else 0)
+    if left <= 0 and not scripted:  # a table of contents, say: nothing else is coming
+        return
+    if left < SENTENCE:  # perhaps an unclosed <nav>
         chrome = [box for box in chrome if box.tag == "div" or box.prose < _ESSAY]
-    _drop_all(page, chrome)
+    page.remove(chrome)
 
 
-def _look(box: Box) -> tuple[str, str]:
-    """Equal for the posts of a thread or the cards of a listing."""
-    names = (box.element.attr("class") or "").split(None, 1)
-    return box.tag, names[0] if names else ""
-
-
-def _drop_suspects(page: Box, kinds: dict[Box, Kind]) -> None:
+def _drop_suspects(page: Box, named: set[Box]) -> None:
     """A suspect stays if it holds much of the page, alone or with its lookalikes."""
-    suspects = {box for box, kind in kinds.items() if kind is Kind.SUSPECT}
     for _ in range(10):  # those inside a spared one come up in the next round
-        found = _outermost(page, suspects.__contains__)
+        found = page.outermost(named.__contains__)
         weights: defaultdict[tuple[str, str], float] = defaultdict(float)
         for box in found:
             weights[_look(box)] += box.weight
@@ -100,125 +71,71 @@ def _drop_suspects(page: Box, kinds: dict[Box, Kind]) -> None:
         spared = {
             box
             for box in found
-            if weights[_look(box)] >= _LARGE_SHARE * page.weight
+            if weights[_look(box)] >= LARGE_SHARE * page.weight
             or (hold_the_prose and box.prose >= _ESSAY)
         }
         if not spared:
-            return _drop_all(page, found)
-        suspects -= spared
+            page.remove(found)
+            break
+        named = named - spared
 
 
-def _drop_remarks(page: Box, kinds: dict[Box, Kind], genre: Genre) -> None:
+def _drop_remarks(page: Box, named: set[Box], genre: Genre) -> None:
     """Where they outweigh the rest of a page that is not declared a work, they may be its point."""
-    remarks = _outermost(page, lambda box: kinds.get(box) is Kind.REMARKS and box.tag not in INLINE)
+    remarks = page.outermost(lambda box: box in named and box.tag not in INLINE)
     said = sum(box.prose for box in remarks)
     if page.prose - said >= max(_ESSAY, 0 if genre == "work" else said):
-        _drop_all(page, remarks)
+        page.remove(remarks)
 
 
-def _drop_surroundings(
-    page: Box, title: Box | None, kinds: dict[Box, Kind], discussion: bool
-) -> None:
+def _article(page: Box, title: Box | None, named: set[Box]) -> Box | None:
+    """What is marked as the article, unless it has rivals as the posts of a thread do."""
+    found = page.outermost(named.__contains__)
+    if sum(box.prose > 0 for box in found) > 1:
+        return None
+    if title:
+        found += [box for box in title.lineage() if box.tag == "article" or box in named]
+    large = (box for box in found if box.weight >= _ARTICLE_SHARE * page.weight)
+    return max(large, key=lambda box: box.weight, default=None)
+
+
+def _drop_surroundings(page: Box, title: Box | None, article: Box | None, genre: Genre) -> None:
     """Follow the bulk of the text inwards, and drop what merely stands beside it."""
-    articles = set()
-    if not discussion:
-        found = [box for box, kind in kinds.items() if kind is Kind.CONTENT]
-        found += [box for box in (title.lineage() if title else ()) if box.tag == "article"]
-        best = max(found, key=lambda box: box.weight if box.size else 0, default=None)
-        if best and best.size and best.weight >= _ARTICLE_SHARE * page.weight:
-            articles = set(best.lineage())
-    titled = set(title.lineage()) if title else set()
-    beside = set()
-    box, after_title = page, False
-    while box.children and box.loose < SENTENCE:
-        bulk = max(box.children, key=lambda child: child.weight)
-        if bulk.tag in _RUNNING_TEXT or not (
-            bulk in articles or bulk.weight >= _BULK_SHARE * page.weight
-        ):
-            break
-        after_bulk = False
-        for child in box.children:
-            after_title |= child in titled and child is not bulk
-            after_bulk |= child is bulk
-            if child is bulk or child in titled or child.has_data:
-                continue
-            if child.tag in _RUNNING_TEXT and child.linked < child.size / 2:
-                continue
-            if child.prose and (
-                discussion or (_look(child) == _look(bulk) and bulk not in articles)
-            ):
-                continue
-            if after_bulk or not (after_title or (not title and child.linked < child.size / 2)):
-                beside.add(child)
-        box = bulk
-    _drop_all(page, beside)
+    to_article = set(article.lineage() if article else ())
+    to_title = set(title.lineage() if title else ())
 
-
-def _drop_leftovers(page: Box, title: Box | None) -> None:
-    """Controls, promotions, twins for other screen sizes, and menus around the prose."""
-    seen_prose = 0
-    twins = set()
-    is_prose = page.prose > 0.4 * page.size
-    before_title = bool(title and page in title.lineage())
-
-    def is_leftover(box: Box) -> bool:
-        nonlocal seen_prose, before_title
-        before_title &= box is not title
-        if box in twins or _is_control(box):
+    def continues(box: Box, bulk: Box) -> bool:
+        if box.has_data or (box.tag in _RUNNING_TEXT and not _is_mostly_links(box)):
             return True
-        if box.tag in _GROUPS and not box.is_core and not box.has_data:
-            small = box.weight < _LARGE_SHARE * page.weight
-            if small and _is_promotion(box):
-                return True
-            outside = (before_title and small) or (is_prose and not 0 < seen_prose < page.prose)
-            if outside and _is_menu(box):
-                return True
-        if len(box.children) > 1:
-            twins.update(_twins(box))
-        if box.tag not in INLINE and (box.loose >= SENTENCE or box.tag == "pre"):
-            seen_prose += box.loose
-        return False
+        alike = _look(box) == _look(bulk) and bulk not in to_article
+        return box.prose > 0 and (alike or genre == "discussion")
 
-    page.sweep(is_leftover)
-
-
-def _is_control(box: Box) -> bool:
-    """A short button or label, unless it is part of a sentence or a heading."""
-    if box.tag not in ("button", "label") or box.size >= 25 or not box.parent:
-        return False
-    in_text = box.parent.own or box.parent.tag in _HOLDS_TEXT
-    return not in_text and box.element.attr("role") != "tab"
-
-
-def _is_menu(box: Box) -> bool:
-    """Links with nothing to introduce them, unlike those under "References"."""
-    if box.tag == "li" or box.linked <= 0.7 * box.size:
-        return False
-    if box.tag not in ("ul", "ol"):
-        return not (box.children and box.children[0].tag in HEADINGS and box.tag == "section")
-    before = next((node for node in box.element.previous_siblings if type(node) is Element), None)
-    return not (before and before.tag in _HOLDS_TEXT) and not (
-        box.parent and box.parent.tag == "li"
-    )
-
-
-def _twins(parent: Box) -> list[Box]:
-    groups = [box for box in parent.children if box.tag in _GROUPS and box.size >= SENTENCE]
-    sizes = Counter(box.size for box in groups) if len(groups) > 1 else Counter()
-    first: dict[str, Box] = {}
-    return [
-        box
-        for box in groups
-        if sizes[box.size] > 1 and first.setdefault(text_of(box.element), box) is not box
-    ]
-
-
-def _is_promotion(box: Box) -> bool:
-    opening = box
-    for _ in range(4):
-        if not opening.children or opening.own:
+    beside = []
+    outer, after_title = page, False
+    while outer.children and outer.loose < SENTENCE:
+        bulk = max(outer.children, key=lambda box: box.weight)
+        is_bulk = bulk in to_article or bulk.weight >= _BULK_SHARE * page.weight
+        if not is_bulk or bulk.tag in _RUNNING_TEXT:
             break
-        opening = opening.children[0]
-        if opening.tag in HEADINGS:
-            return opening.size < SENTENCE and bool(_PROMOTION.match(text_of(opening.element)))
-    return False
+        if any(box.tag in HEADINGS for box in outer.children) and outer.tag == "section":
+            break  # all of a headed section belongs together
+        place = outer.children.index(bulk)
+        for box in outer.children[:place]:
+            after_title |= box in to_title
+            leads_in = after_title or not (title or _is_mostly_links(box))
+            if not leads_in and not continues(box, bulk):
+                beside.append(box)
+        following = outer.children[place + 1 :]
+        beside += [box for box in following if box not in to_title and not continues(box, bulk)]
+        outer = bulk
+    page.remove(beside)
+
+
+def _is_mostly_links(box: Box) -> bool:
+    return box.linked > box.size / 2
+
+
+def _look(box: Box) -> tuple[str, str]:
+    """Equal for the posts of a thread or the cards of a listing."""
+    names = (box.element.attr("class") or "").split(None, 1)
+    return box.tag, names[0] if names else ""

@@ -11,7 +11,7 @@ from fansearch.reading.document import Unreadable
 
 __all__ = ["Element", "Node", "Text", "Tree", "decode_text", "parse", "render", "text_of"]
 
-MAX_TAGS = 400_000
+MAX_TAGS = 300_000
 MAX_ELEMENTS = 150_000
 
 _CHARSET = re.compile(r"""charset\s*=\s*["']?([\w.:-]+)""", re.IGNORECASE)
@@ -42,8 +42,9 @@ def parse(data: bytes | str, content_type: str = "") -> Tree:
 def decode_text(data: bytes, content_type: str) -> str:
     """Plain text, Markdown or JSON. A byte-order mark outranks the header, and that a guess."""
     label = _charset(content_type, start=data[:3])
-    codec = f"whatwg-{label}" if label else detect(data).codec or "utf-8"
-    return data.decode(codec).removeprefix("\ufeff")
+    # Text may quote a <meta> tag, which the detector would obey.
+    codec = f"whatwg-{label}" if label else detect(data.replace(b"<", b"=")).codec
+    return data.decode(codec or "utf-8").removeprefix("\ufeff")
 
 
 def render(node: Node) -> str:

@@ -6,7 +6,9 @@ from fansearch.reading.html.dom import Element, Text, render
 
 _LANGUAGE = re.compile(r"(?:^|\s)(?:language-|lang-|highlight-(?:source-)?|brush: ?)([\w+#-]+)")
 _STYLING = "span, font, b, strong, i, em, u, mark, small, big, a:not([href])"
-_INVISIBLE = str.maketrans("\xa0", " ", "\xad\u200b\ufeff")
+_LABELS = "span, a, time, button, label"
+_INVISIBLE = re.compile("[\xad\u200b\ufeff]")
+_NEEDS_CARE = re.compile("[]<`~#\xa0\xad\u200b\ufeff]")
 # Only what would turn text into a link, a tag, a fence or a heading. Escaping more, as in
 # snake\_case or 4\.7, costs tokens and spoils quotations.
 _MARKUP = re.compile(r"(?<=\])\(|<(?=[a-zA-Z/!?])|`(?=``)|~(?=~~)|\\(?=[<`~])")
@@ -53,22 +55,21 @@ def _mark_by_position(content: Element) -> None:
 
 def _part_labels(content: Element) -> None:
     """Labels that only a style sheet keeps apart, such as a name and a date, get a space."""
-    for label in content.select(
-        ":is(span, a, time, button, label) + :is(span, a, time, button, label)"
-    ):
+    for label in content.select(f":is({_LABELS}) + :is({_LABELS})"):
         before = label.previous_sibling
-        if (
-            type(before) is Element
-            and _is_word(label)
-            and _is_word(before)
-            and not label.closest("pre, code, p")
-        ):
+        touching = type(before) is Element and _is_word(before) and _is_word(label)
+        if touching and not label.closest("pre, code, p"):
             label.insert_before(Text(" "))
 
 
 def _is_word(element: Element) -> bool:
     text = next(element.strings, "")
     return len(text) > 1 and text[0].isalnum() and text[-1].isalnum()
+
+
+def _as_plain_text(text: str, starts_line: bool) -> str:
+    text = _MARKUP.sub(r"\\\g<0>", _INVISIBLE.sub("", text).replace("\xa0", " "))
+    return _HEADING_MARK.sub(r"\1\\\2", text) if starts_line else text
 
 
 def _tidy_text(content: Element) -> None:
@@ -78,13 +79,13 @@ def _tidy_text(content: Element) -> None:
         line_is_empty = True
         for node in parent:
             if type(node) is Text:
-                text = node.data if node.data.isascii() else node.data.translate(_INVISIBLE)
-                text = _MARKUP.sub(r"\\\g<0>", text)
-                if line_is_empty and "#" in text:
-                    text = _HEADING_MARK.sub(r"\1\\\2", text)
-                if text != node.data:
-                    node.data = text
-                line_is_empty &= not text.strip()
+                text = node.data
+                if text.isspace():
+                    node.data = " "
+                    continue
+                if _NEEDS_CARE.search(text):
+                    node.data = _as_plain_text(text, line_is_empty)
+                line_is_empty = False
             elif type(node) is Element:
                 tag = node.tag
                 if tag == "center" or (tag == "br" and line_is_empty):

@@ -68,12 +68,15 @@ class Metadata:
 
     def headline(self, body: Element) -> Element | None:
         """The `h1` that heads the content: not the site's logo, not that of a pop-up."""
-        stated = f"{self._first('og:title')} {self.tab_title}".casefold()
+        stated = [title.casefold() for title in (self._first("og:title"), self.tab_title)]
+        site = self.meta.get("site_name") or _SEPARATOR.split(self.tab_title)[-1]
 
-        def fit(heading: Element) -> tuple[bool, int]:
+        def fit(heading: Element) -> tuple[bool, bool, bool]:
             text = text_of(heading).strip("¶# ").casefold()
             in_chrome = heading.closest("nav, footer, aside, dialog, [role=dialog], [role=banner]")
-            return bool(text) and not in_chrome, len(text) if text in stated else 0
+            is_stated = any(text in title for title in stated)
+            is_site = text == site.casefold() and text != stated[1]
+            return bool(text) and not in_chrome, not is_site, is_stated
 
         best = max(body.find_all("h1", limit=8), key=fit, default=None)
         return best if best and fit(best)[0] else None
@@ -98,7 +101,10 @@ class Metadata:
         by_id = {str(thing["@id"]): thing for thing in self._things if "@id" in thing}
         candidates = [_names(work.get("author"), by_id) for work in self._works[:10]]
         candidates += [self._tags.get(name, []) for name in _AUTHORS]
-        byline = re.sub(r"(?i)^(written |posted )?by:? ", "", text_of(content.select_one(_BYLINE)))
+        credit = content.select_one(_BYLINE)
+        if credit and credit.closest("#comments, .comments, .comment, [itemprop=review]"):
+            credit = None
+        byline = re.sub(r"(?i)^(written |posted )?by:? ", "", text_of(credit))
         candidates.append([byline] if len(byline) < 60 and not re.search(r"[\d|]", byline) else [])
         for names in candidates:
             if people := [name for name in names if name and "://" not in name]:

@@ -1,14 +1,16 @@
 """Tell a page from what stands in its place: a wall, or a shell that scripts have yet to fill."""
 
 import re
+from itertools import islice
 
 from fansearch.reading.document import Wall
-from fansearch.reading.html.boxes import Box
-from fansearch.reading.html.dom import Tree, text_of
+from fansearch.reading.html.boxes import Box, size_of
+from fansearch.reading.html.dom import Tree
 
 # Sizes of the main content. A wall is brief; a longer page that uses its words is about walls.
 _BRIEF = 1500
 _A_FEW_LINES = 450
+_A_NOTICE = 200
 _A_LABEL = 40
 
 _CHALLENGES = (
@@ -16,7 +18,12 @@ _CHALLENGES = (
     "form[action*=captcha i], iframe[src*=captcha i], script[src*=captcha-delivery]"
 )
 _BLOCKERS = "iframe[src*=_Incapsula_Resource], #cf-error-details"
-_MOUNT_POINTS = "#root, #app, #__next, #__nuxt, #___gatsby, #svelte, app-root, [ng-app], [ng-view]"
+_MOUNT_POINTS = (
+    "#root, #app, #__next, #__nuxt, #___gatsby, #svelte, app-root, [ng-app], [ng-view],"
+    "main:empty, article:empty, div#main:empty, div#content:empty"
+)
+_EMPTY_PARTS = ":is(div, section, ul, table, tbody)[id]:empty"
+_LOOKUP = re.compile(r"""(?:getElementById|querySelector|\$)\(["']#?([\w-]+)""")
 _PROGRAMS = "script:not([type]), script[type=''], script[type*=script i], script[type=module]"
 
 
@@ -58,14 +65,19 @@ _DEMANDS: dict[Wall, re.Pattern[str]] = {
         "you('ve| have) (sent|made) too many requests|您的?.{0,6}(被封禁|过于频繁)",
     ),
     "login": _any_of(
-        r"(log|sign) ?in (or .{1,25} )?to (continue|view|read|see|access) ?(?!.{0,12}(price|comment))",
-        r"you (must|need to|have to) (be )?(log|sign)(ged|ed)? ?in to (continue|view|read|see|access)",
+        r"(log|sign)(ged|ed)? ?in (or .{1,25} )?to (continue|view|read|see|access)"
+        r"(?!.{0,16}(price|comment|replies))",
         "请先?登录后|登录后(查看|继续)|ログインが必要|ログインしてください",
     ),
 }
 _WAITING = _any_of(
-    r"(enable|turn on|requires?|needs?|without) javascript|javascript (is|must be) (required|disabled|enabled)",
-    r"\bloading\b[^.…]{0,20}(\.\.|…|$)|please wait|\{\{|加载中|読み込み中|(启用|开启) ?javascript|javascript ?を有効",
+    "(enable|turn on|requires?|needs?|without|启用|开启) ?javascript",
+    "javascript ?(is required|is disabled|must be enabled|を有効)",
+    r"\bloading\b([^.…]{0,20}(\.\.|…)|$)|please wait|\{\{|加载中|読み込み中",
+)
+# What comes before a wall's words where a page only tells of them.
+_REPORTED = _any_of(
+    '["“‘「][^"”.]{0,12}$', r"\b(asks?|asked|asking|says?|makes?|if|when)\b[^.,!?]*$"
 )
 _TITLE_PARTS = re.compile(r" [-|–—·•/] |: ")
 
@@ -80,28 +92,52 @@ class Obstacles:
             "login": "input[type=password]",
         }
         self._marked = {wall for wall, selector in marks.items() if tree.select_one(selector)}
-        self._scripted = tree.select_one(_PROGRAMS) is not None
-        mounts = tree.select(_MOUNT_POINTS)[:5] if self._scripted else []
+        if tree.select_one("input[type=email], textarea:not([name*=captcha])"):
+            self._marked.discard("captcha")  # it guards a contact form, not the page
+        self._programs = tree.select(_PROGRAMS)
+        self.scripted = bool(self._programs)
+        self._empty_ids = {part.attr("id") for part in tree.select(_EMPTY_PARTS)}
+        mounts = tree.select(_MOUNT_POINTS)[:5] if self.scripted else []
         self._unmounted = any(not any(mount.stripped_strings) for mount in mounts)
 
-    def wall(self, content: Box, *titles: str) -> Wall | None:
-        if content.size > _BRIEF or content.has_data:
+    def wall(self, content: Box, tab_title: str, heading: str) -> Wall | None:
+        """A few lines are a wall on one sign; a longer page needs two."""
+        if content.has_data and content.size > _A_FEW_LINES:
             return None
-        text = " ".join(" ".join(content.element.strings).split()).replace("’", "'")
-        parts = [part.strip(" .…!?") for title in titles for part in _TITLE_PARTS.split(title)]
-        for wall, heading in _HEADINGS.items():
-            headed = any(map(heading.fullmatch, parts))
-            demanded = _DEMANDS[wall].search(text) is not None
-            marked = wall in self._marked
-            if content.size <= _A_FEW_LINES and (headed or demanded):
-                return wall
-            if headed + demanded + marked >= 2 or (marked and content.size < _A_LABEL):
-                return wall
-        return None
+        text = _opening(content)
+        titles = [tab_title]
+        if content.size <= _BRIEF:
+            titles += _TITLE_PARTS.split(tab_title) + _TITLE_PARTS.split(heading)
+        signs: dict[Wall, int] = {}
+        for wall, pattern in _HEADINGS.items():
+            headed = any(pattern.fullmatch(title.strip(" .…!?")) for title in titles)
+            demanded = any(
+                not _REPORTED.search(text, max(0, found.start() - 40), found.start())
+                for found in _DEMANDS[wall].finditer(text)
+            )
+            marked = wall in self._marked and content.size <= _BRIEF
+            bare = marked and not self._unmounted and _size_beside_forms(content) < _A_LABEL
+            curt = content.size <= _A_FEW_LINES and (demanded or (headed and not content.has_data))
+            signs[wall] = headed + demanded + marked + (bare or curt)
+        likeliest = max(signs, key=signs.__getitem__)
+        return likeliest if signs[likeliest] >= 2 else None
 
     def is_shell(self, content: Box) -> bool:
-        if not self._scripted or content.size > _A_FEW_LINES:
+        if not self.scripted or content.size > _A_FEW_LINES:
             return False
-        return (
-            not content.size or self._unmounted or bool(_WAITING.search(text_of(content.element)))
-        )
+        if not content.size or self._unmounted:
+            return True
+        if content.size > _A_NOTICE:
+            return False
+        looked_up = {name for script in self._programs for name in _LOOKUP.findall(script.text)}
+        return bool(looked_up & self._empty_ids or _WAITING.search(_opening(content)))
+
+
+def _opening(content: Box) -> str:
+    pieces = islice(content.element.stripped_strings, 60)
+    return " ".join(" ".join(piece[:_BRIEF] for piece in pieces)[:_BRIEF].split()).replace("’", "'")
+
+
+def _size_beside_forms(content: Box) -> int:
+    forms = content.element.select("form:not(form form)")
+    return content.size - sum(size_of(form.text) for form in forms)

@@ -2,7 +2,7 @@
 
 from fansearch.reading.html.dom import Element, Text
 
-_FILLERS = 50_000
+_FILLERS = 100_000
 """The most cells that spans may add to one page."""
 _LONGEST_REPEAT = 100
 _BLOCKS = "p, div, br, hr, ul, ol, li, dl, dt, dd, h1, h2, h3, h4, h5, h6, blockquote, figure"
@@ -52,10 +52,11 @@ def _fill_spans(rows: list[Element], grid: list[list[Element]], room: int) -> in
                 column += 1
             across = min(_span(cell, "colspan"), max(1, width - column))
             down = min(_span(cell, "rowspan"), len(rows) - number)
-            if not 1 < across * down <= room:
+            cost = across * down + column * (down - 1)  # short rows below may need padding
+            if not 1 < cost <= room:
                 column += 1
                 continue
-            room -= across * down
+            room -= cost
             text = cell.text if len(cell.text) <= _LONGEST_REPEAT else ""
             # A header applies to each column under it; a wide value is said once.
             texts = [text] + [text if cell.tag == "th" and len(cells) > 1 else ""] * (across - 1)

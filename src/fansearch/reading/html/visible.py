@@ -12,9 +12,9 @@ _FORMULAS = "math, script[type^='math/tex']"
 
 
 def keep_visible_text(body: Element) -> None:
-    _write_formulas(body)
     for template in body.select("template[shadowrootmode]"):
-        template.tag = "div"
+        template.replace_with(*(node for content in template for node in content))
+    _write_formulas(body)
     body.remove(_NOT_TEXT).remove(_LINE_NUMBERS)
     # Some forums put the whole thread in <noscript>; elsewhere it holds a notice or a tracker.
     body.strip_tags("noscript noscript")

@@ -1,0 +1,1 @@
+"""How well and how fast pages and PDFs become Markdown. See docs/extraction.md."""

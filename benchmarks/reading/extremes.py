@@ -1,0 +1,15 @@
+"""Pages far larger or deeper than real ones."""
+
+_DEEP = 30_000
+_SECTION = f'<div><h2>Tides</h2><p>{"The tide turns. " * 16}<a href="/more">More</a></p></div>'
+
+EXTREMES = {
+    "5 MB of sections": _SECTION * (5_000_000 // len(_SECTION)),
+    "5 MB of tiny tags": "<i>x</i>" * 625_000,
+    "30,000 nested divs": "<div>text " * _DEEP,
+    "30,000 nested tables": "<table><tr><td>text" * _DEEP,
+    "30,000 nested lists": "<ul><li>text" * _DEEP,
+    "30,000 nested <b>": "<b>text " * _DEEP,
+    "30,000 columns": "<table><tr>" + "<td>x" * _DEEP + "<tr><td>y" * _DEEP,
+    "30,000 huge spans": "<table>" + "<tr><td colspan=1000 rowspan=65534>x<td>y" * _DEEP,
+}
