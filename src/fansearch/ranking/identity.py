@@ -135,8 +135,7 @@ def is_side_edition(url: str, key: str) -> bool:
 
 
 def is_pdf(key: str) -> bool:
-    page = key.partition("?")[0].lower()
-    return page.endswith(".pdf") or page.startswith("arxiv.org/pdf/")
+    return key.partition("?")[0].endswith((".pdf", ".PDF")) or key.startswith("arxiv.org/pdf/")
 
 
 def _parsed(url: str) -> tuple[str, str, str] | None:

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from math import log10
 
 from fansearch.ranking.words import fold
 from fansearch.ranking.work import Copy
@@ -14,6 +15,8 @@ NAME_LETTERS = 5  # the rest of a name is where catalogues garble it
 
 def lookalikes(copies: Sequence[Copy]) -> Iterator[tuple[Copy, Copy]]:
     """Years and identifiers, which may yet tell a pair apart, are not looked at."""
+    if len(copies) < 2:
+        return
     for one, other in _candidates([copy.traits.title for copy in copies]):
         first, second = copies[one], copies[other]
         if first.traits.key != second.traits.key and _share_an_author(first, second):
@@ -26,13 +29,15 @@ def lookalikes(copies: Sequence[Copy]) -> Iterator[tuple[Copy, Copy]]:
 
 def _candidates(titles: list[str]) -> list[tuple[int, int]]:
     pairs: set[tuple[int, int]] = set()
+    # More titles agree by chance in a larger pool, so there they must agree for longer.
+    edge = round(EDGE * max(1, log10(len(titles)) - 1))
     forwards = [title.replace(" ", "") for title in titles]
     backwards = [title[::-1] for title in forwards]
     longest_first = ["".join(sorted(title.split(), key=len, reverse=True)) for title in titles]
     for spellings in (forwards, backwards, longest_first):
         blocks = defaultdict(list)
         for index, title in enumerate(spellings):
-            blocks[title[:EDGE]].append(index)
+            blocks[title[:edge]].append(index)
         for block in blocks.values():
             if len(block) > 1:
                 block.sort(key=spellings.__getitem__)

@@ -7,8 +7,8 @@ from fansearch.ranking.work import Copy, Work
 
 
 def build_row(work: Work, score: float, published: str | None) -> Row:
-    link = min(work, key=_link_faults) if len(work) > 1 else work[0]
     hits = [copy.hit for copy in work]
+    link = min(work, key=_link_faults) if len({hit.url for hit in hits}) > 1 else work[0]
     # A page's own words beat a model's, and a model's title is only a domain.
     own = [hit for hit in hits if not hit.generated]
     titled = own + hits
@@ -64,12 +64,14 @@ def _pdf_url(work: Work) -> str | None:
     holders = [copy for copy in work if copy.traits.arxiv] or work
     for _, _, _, hit, traits in holders:
         if traits.pdf_key:
-            return hit.url if traits.pdf_key == traits.key and not hit.pdf_url else hit.pdf_url
+            return hit.url if traits.pdf_key == traits.key else hit.pdf_url
     return identity.arxiv_pdf(holders[0].hit.url) if holders[0].traits.arxiv else None
 
 
 def _doi(work: Work) -> str | None:
     """A journal's DOI before arXiv's own, and one that was stated before one read from a URL."""
+    if not any(copy.traits.doi or copy.hit.doi for copy in work):
+        return None
     stated = [identity.bare_doi(copy.hit.doi) if copy.hit.doi else None for copy in work]
     linked = [copy.traits.doi for copy in work if _is_whole_doi(copy)]
     return min(

@@ -12,6 +12,7 @@ from fansearch.ranking.work import Work
 
 SUSPECT_FIT = 0.35  # a list with so few terms, against the best list's, is looked at closely
 SUSPECT_TERMS = 0.25  # and so is one with so few terms a row, whatever the others have
+SUSPECT_SHARE = 0.1  # or with so few of a long query's terms, which chance alone would give
 EVERYDAY_ROWS = 5  # so many web pages with no paper among them make an everyday query
 
 
@@ -44,7 +45,7 @@ def weigh(
         doubt = formula.fit_prior  # a short list proves little
         fit[place] = ((terms[place] / best + doubt) / (rows[place] + doubt)) ** formula.fit_power
 
-    bar = max(SUSPECT_FIT * best, SUSPECT_TERMS)
+    bar = max(SUSPECT_FIT * best, SUSPECT_TERMS, min(1, SUSPECT_SHARE * len(matches.terms)))
     good = {place for place, mean in means.items() if mean >= bar}
     suspects = [
         place

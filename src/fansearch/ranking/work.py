@@ -48,11 +48,11 @@ def traits_of(hit: Hit) -> Traits | None:
     title = fold(hit.title)
     text = title if hit.generated else title + fold(hit.snippet[:SNIPPET_READ])
     pdf_key = identity.url_key(hit.pdf_url) if hit.pdf_url else None
+    if not pdf_key and identity.is_pdf(key):
+        pdf_key = key
     doi = (hit.doi and identity.bare_doi(hit.doi)) or identity.doi_in_key(key)
     arxiv = identity.arxiv_in_key(key) or (pdf_key and identity.arxiv_in_key(pdf_key)) or None
     if doi and (registered := identity.arxiv_in_doi(doi)):
         doi, arxiv = None, arxiv or registered
-    if identity.is_pdf(key):
-        pdf_key = pdf_key or key
     hit.memo = traits = Traits(key, title, text, doi, arxiv, pdf_key)
     return traits
