@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from fansearch.ranking.words import fold, positions, terms_of
+from fansearch.ranking.words import Term, fold, positions, terms_of
 from fansearch.reading.pages import page_mark
 from fansearch.reading.splitting import Span, cut, split
 from fansearch.tokens import estimate_tokens
@@ -63,15 +63,19 @@ def scores(query: str, bodies: Sequence[str], headings: Sequence[str] = ()) -> l
     usual = sum(map(len, folded)) / (len(folded) or 1)
     totals = [0.0] * len(bodies)
     for term in terms_of(query):
-        titled = {titles[index] for index, _ in positions(term, folded_titles)}
+        titled = {titles[index] for index in _having(term, folded_titles)}
         shares = {at: _HEADING_SHARE for at, heading in enumerate(headings) if heading in titled}
-        for index, _ in positions(term, folded):
+        for index in _having(term, folded):
             count = folded[index].count(term.start)
             shares[index] = 1.5 * count / (count + 0.4 + 0.1 * len(folded[index]) / usual)
         weight = math.log(1 + (len(bodies) - len(shares) + 0.5) / (len(shares) + 0.5))
         for index, share in shares.items():
             totals[index] += weight * share
     return totals
+
+
+def _having(term: Term, folded: Sequence[str]) -> list[int]:
+    return [index for index, at in enumerate(positions(term, folded)) if at >= 0]
 
 
 def shown(text: str, first: Span, last: Span) -> str:

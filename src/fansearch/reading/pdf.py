@@ -16,7 +16,7 @@ from fansearch.reading.pages import page_mark
 
 _ONE_AT_A_TIME = threading.Lock()  # PDFium is not thread-safe
 _TIDY = {
-    **dict.fromkeys([*range(9), *range(11, 32), 0xAD, 0xFFFE, 0xFFFF]),  # U+FFFE: line-end hyphen
+    **dict.fromkeys([*range(9), *range(11, 32), 0xAD, 0xFFFF]),
     **{code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)},  # ﬁ
 }
 _NOT_A_TITLE = re.compile(r"^(untitled|microsoft word|slide \d)|\.\w{3,4}$|^\S*$", re.IGNORECASE)
@@ -47,7 +47,7 @@ def _read(pdf: pdfium.PdfDocument) -> Document:
     )
     about = {name: " ".join(_meta(pdf, name).split()) for name in ("Title", "Author")}
     return Document(
-        "\n\n".join(pages),
+        _rejoined("\n\n".join(pages)),
         title=_largest_text(pdf) if _NOT_A_TITLE.search(about["Title"]) else about["Title"],
         author=about["Author"] or None,
         meta={"pages": str(len(texts))},
@@ -93,6 +93,19 @@ def _paragraphs(text: str, number: int) -> str:
     ).rstrip()
 
 
+def _rejoined(text: str) -> str:
+    """Drops each line-end hyphen, unless it belongs to the word: C-rich, or a compound in use."""
+
+    def join(broken: re.Match[str]) -> str:
+        left, right = broken.groups()
+        plain = (left[-1:] + right[:1]).islower() or (left + right).isupper()
+        belongs = not plain or not right[:1].isalpha() or f"{left}-{right}".lower() in compounds
+        return left + "-" * belongs + right
+
+    compounds = set(re.findall(r"\b\w++-\w+", text.lower()))
+    return re.sub(r"\b(\w++)\ufffe(\w*)", join, text).replace("\ufffe", "-")  # PDFium's mark
+
+
 def _largest_text(pdf: pdfium.PdfDocument) -> str:
     """The first upright run of the largest type on the first page: nearly always the title."""
     with closing(pdf[0]) as page, closing(page.get_textpage()) as layer:
@@ -108,4 +121,4 @@ def _largest_text(pdf: pdfium.PdfDocument) -> str:
     ]
     titles = [run for run in runs if len(run[1]) > 5]
     title = max(titles, key=lambda run: run[0], default=(0, ""))[1]
-    return title if len(title) <= 300 else ""
+    return _rejoined(title) if len(title) <= 180 else ""

@@ -1,8 +1,8 @@
 """One page in the browser. The browser has no network of its own: we answer each request."""
 
+import json
 from contextlib import suppress
 from dataclasses import replace
-from html import escape
 from typing import Any
 
 import anyio
@@ -150,8 +150,8 @@ class Tab:
         if not request.is_navigation_request() or _address(url) == _address(request.url):
             return reply
         self._at_hand[_address(url)] = reply  # so that the document gets its real address
-        refresh = f'<meta http-equiv="refresh" content="0;url={escape(url)}">'
-        return {"body": refresh, "content_type": "text/html"}
+        target = json.dumps(url).replace("<", r"\u003c") + ("" if final.hash else "+location.hash")
+        return {"body": f"<script>location.replace({target})</script>", "content_type": "text/html"}
 
 
 def _address(url: str) -> str:
