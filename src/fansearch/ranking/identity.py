@@ -32,22 +32,16 @@ _ARXIV_PAGE = re.compile(
 _ARXIV_DOI = re.compile(rf"10\.48550/arxiv\.{_ARXIV_ID}$")
 _DOI = re.compile(r"10\.\d{4,9}/\S+")
 _DOI_IN_URL = re.compile(r"^[^?]*?/(10\.\d{4,9}/[^?]+)|[?&](?:id|doi)=(10\.\d{4,9}/[^&]+)")
-_VIEW = re.compile(r"(?:/(?:full|fulltext|abstract|abs|e?pdf|html|meta)|\.(?:pdf|html))$")
+_VIEW = re.compile(r"(?:/(?:full|fulltext(?:\.html)?|abstract|abs|e?pdf|html|meta)|\.pdf|\.html)$")
+_NATURE = re.compile(r"nature\.com/articles/([a-z][\w.-]+?)(?:\.pdf)?(?:\?|$)")
 _PREPRINT_VIEW = re.compile(r"(?<=\d)v\d+(?:\.[a-z.+-]+)?$")
 
 
 def url_key(url: str) -> str | None:
     """What all spellings of one page share; None where this is no http(s) URL."""
-    if plain := _PLAIN.fullmatch(url):
-        host, path = plain.groups()
-        query = ""
-    elif parts := _parsed(url):
-        host, path, query = parts
-    else:
-        return None
-    key = _main_host(host) + path.rstrip("/") + query
-    if "amp" in key and (cached := _AMP_CACHE.fullmatch(key)):
-        return url_key(f"https://{cached[1].replace('/amp/s/', '/')}") or key
+    key = _key(url)
+    if key and "amp" in key and (cached := _AMP_CACHE.fullmatch(key)):
+        return _key(f"https://{cached[1]}") or key
     return key
 
 
@@ -109,6 +103,8 @@ def arxiv_in_doi(doi: str) -> str | None:
 
 
 def doi_in_key(key: str) -> str | None:
+    if key.startswith("nature.com/") and (article := _NATURE.match(key)):
+        return f"10.1038/{article[1].lower()}"
     if "10." not in key or not (found := _DOI_IN_URL.search(unquote(key))):
         return None
     doi = (found[1] or found[2]).lower()
@@ -136,6 +132,17 @@ def is_side_edition(url: str, key: str) -> bool:
 
 def is_pdf(key: str) -> bool:
     return key.partition("?")[0].endswith((".pdf", ".PDF")) or key.startswith("arxiv.org/pdf/")
+
+
+def _key(url: str) -> str | None:
+    if plain := _PLAIN.fullmatch(url):
+        host, path = plain.groups()
+        query = ""
+    elif parts := _parsed(url):
+        host, path, query = parts
+    else:
+        return None
+    return _main_host(host) + path.rstrip("/") + query
 
 
 def _parsed(url: str) -> tuple[str, str, str] | None:

@@ -102,5 +102,6 @@ def _join_amp_copies(groups: _Groups) -> None:
         lead = original if original in groups.pages else keys[0]
         title = groups.pages[lead][0].traits.title.split()
         for key in keys:
-            if _ARTICLE.search(original) or groups.pages[key][0].traits.title.split() == title:
+            same_title = title and groups.pages[key][0].traits.title.split() == title
+            if same_title or _ARTICLE.search(original):
                 groups.join(lead, key)

@@ -3,7 +3,7 @@
 from fansearch.hit import Hit
 from fansearch.ranking import identity
 from fansearch.ranking.listing import Row
-from fansearch.ranking.work import Copy, Work
+from fansearch.ranking.work import Copy, Work, own_title
 
 
 def build_row(work: Work, score: float, published: str | None) -> Row:
@@ -14,10 +14,11 @@ def build_row(work: Work, score: float, published: str | None) -> Row:
     titled = own + hits
     summary = next((hit for hit in titled if hit.snippet), None)
     sources = list({copy.listing.provider: None for copy in work})
+    url = identity.without_tracking(link.hit.url)
     row: Row = {
-        "title": next((hit.title for hit in titled if hit.title), ""),
+        "title": next(filter(None, map(own_title, titled)), url),
         "snippet": summary.snippet if summary else "",
-        "url": identity.without_tracking(link.hit.url),
+        "url": url,
         "source": sources[0],
         "sources": sources,
         "score": score,

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from fansearch.query.model import Query
 from fansearch.ranking.listing import Listing
 from fansearch.ranking.words import STOP_WORDS, Term, fold
-from fansearch.ranking.work import Work
+from fansearch.ranking.work import Work, own_title
 
 MIN_ROWS = 3  # fewer rows are too few to judge
 SAMPLE_ROWS = 10
@@ -32,7 +32,7 @@ def is_off_topic(
 ) -> bool:
     """`good` holds the places of the lists that have `bar` terms a row or more."""
     samples = [
-        f"{hit.title} {hit.snippet[:SAMPLE_CHARACTERS]}" for hit in listing.hits[:SAMPLE_ROWS]
+        f"{own_title(hit)} {hit.snippet[:SAMPLE_CHARACTERS]}" for hit in listing.hits[:SAMPLE_ROWS]
     ]
     samples = [sample for sample in samples if not sample.isspace()]
     if len(samples) < MIN_ROWS or _is_seconded(listing, works, good):

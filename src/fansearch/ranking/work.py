@@ -41,11 +41,16 @@ Work = list[Copy]
 """Sorted, so the first copy is the heaviest provider's best."""
 
 
+def own_title(hit: Hit) -> str:
+    """A hit that came without a title has its URL for one, which says nothing of the page."""
+    return "" if hit.url.startswith(hit.title) else hit.title
+
+
 def traits_of(hit: Hit) -> Traits | None:
     """None where the hit has no usable URL."""
     if (key := identity.url_key(hit.url)) is None:
         return None
-    title = fold(hit.title)
+    title = fold(own_title(hit))
     text = title if hit.generated else title + fold(hit.snippet[:SNIPPET_READ])
     pdf_key = identity.url_key(hit.pdf_url) if hit.pdf_url else None
     if not pdf_key and identity.is_pdf(key):

@@ -1,0 +1,1 @@
+"""Scores ranking and merging against judged data, and measures their cost."""

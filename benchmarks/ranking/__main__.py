@@ -1,0 +1,27 @@
+"""python -m benchmarks.ranking [--data FOLDER] [--tune]"""
+
+from argparse import ArgumentParser
+from pathlib import Path
+
+from benchmarks.ranking import cost, judged, quality, tuning
+
+parser = ArgumentParser(description="Scores ranking and merging, and measures their cost.")
+parser.add_argument(
+    "--data",
+    type=Path,
+    default=Path(__file__).resolve().parents[3] / "shared",
+    help="the folder that holds ranking/web.jsonl and the other judged sets",
+)
+parser.add_argument("--tune", action="store_true", help="cross-validate the score's constants")
+options = parser.parse_args()
+folder = options.data / "ranking"
+
+if not folder.is_dir():
+    print(f"Skipping the judged sets: {folder} is absent.\n")
+elif options.tune:
+    tuning.report(judged.load(folder))
+else:
+    quality.report(judged.load(folder))
+    print("\nSame-work pairs: precision {:.3f}, recall {:.3f}\n".format(*quality.same_work(folder)))
+if not options.tune:
+    cost.report()

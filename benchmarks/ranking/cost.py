@@ -1,0 +1,89 @@
+"""The CPU that merging and ranking cost, on made-up rows of real size."""
+
+import random
+from collections.abc import Callable
+from dataclasses import replace
+from statistics import median
+from time import process_time
+
+from fansearch.hit import Hit, Kind
+from fansearch.query.parse import parse_query
+from fansearch.ranking.listing import Listing
+from fansearch.ranking.pipeline import rank_listings
+
+QUERY = parse_query("tidal turbine blade maintenance")
+PROVIDERS: list[tuple[str, float, Kind, int]] = [  # the last is the length of a snippet
+    ("serply", 1.2, "web", 150),
+    ("serper", 1.2, "web", 150),
+    ("searxng", 1.1, "web", 200),
+    ("arxiv", 0.9, "papers", 1000),
+    ("crossref", 0.8, "papers", 500),
+    ("wikipedia", 0.6, "reference", 200),
+    ("brave", 1.1, "web", 200),
+]
+
+
+def made_up(providers: int, rows: int, author: str = "") -> list[Listing]:
+    """Web providers share about half of their pages. One text in three is not plain ASCII."""
+    chance = random.Random(1)
+    words = [
+        "".join(chance.choices("etaoinshrdlucmfwyp", k=chance.randint(3, 9))) for _ in range(2000)
+    ]
+    words += QUERY.text.split() * 50 + ["the", "of", "and", "in"] * 150
+
+    def text(length: int) -> str:
+        ending = chance.choice(["", ".", " …"])
+        return " ".join(chance.choices(words, k=length // 6)).capitalize() + ending
+
+    def hit(name: str, kind: Kind, length: int, number: int) -> Hit:
+        row = Hit(f"https://www.site{number}.example/guides/page-{number}", text(60))
+        row.snippet, row.authors = text(length), (author,) if author else ()
+        if kind == "papers":
+            row.authors += tuple(text(12).title() for _ in range(4))
+            row.published = "2024-03-04"
+        if name == "arxiv":
+            row.url = f"https://arxiv.org/abs/2403.{number:05}v1"
+            row.pdf_url = row.url.replace("abs", "pdf")
+        elif name == "crossref":
+            row.doi, row.citations = f"10.1234/tide.{number}", number
+            row.url = f"https://doi.org/{row.doi}"
+        elif name == "wikipedia":
+            row.url = f"https://en.wikipedia.org/wiki/Page_{number}"
+        return row
+
+    return [
+        Listing(
+            name,
+            weight,
+            kind,
+            [hit(name, kind, length, number) for number in chance.sample(range(2 * rows), rows)],
+        )
+        for name, weight, kind, length in PROVIDERS[:providers]
+    ]
+
+
+def unseen(listings: list[Listing]) -> list[Listing]:
+    return [replace(listing, hits=[replace(hit) for hit in listing.hits]) for listing in listings]
+
+
+def milliseconds(make: Callable[[], list[Listing]], batch: int) -> float:
+    times = []
+    for _ in range(7):
+        inputs = [make() for _ in range(batch)]
+        start = process_time()
+        while inputs:
+            rank_listings(QUERY, inputs.pop())
+        times.append((process_time() - start) / batch * 1000)
+    return median(times)
+
+
+def report() -> None:
+    usual = made_up(6, 10)
+    print("| Rows | CPU, ms | Times the cost of 70 |\n| --- | --- | --- |")
+    print(f"| 60, new | {milliseconds(lambda: unseen(usual), 100):.2f} | |")
+    print(f"| 60, from the cache | {milliseconds(lambda: usual, 100):.2f} | |")
+    for label, author in (("new", ""), ("new, all by one author", "Wei Wang")):
+        small, large = made_up(7, 10, author), made_up(7, 1000, author)
+        few = milliseconds(lambda: unseen(small), 100)  # noqa: B023
+        many = milliseconds(lambda: unseen(large), 1)  # noqa: B023
+        print(f"| 70, {label} | {few:.2f} | |\n| 7,000, {label} | {many:.0f} | {many / few:.0f} |")
