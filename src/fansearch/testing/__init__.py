@@ -1,7 +1,5 @@
 """Loopback stand-ins for every provider, with delays and faults to order."""
 
-from importlib import import_module
-
 from fansearch.testing.faults import FAULTS, Fault
 from fansearch.testing.messages import Received, Reply
 from fansearch.testing.stand_in import StandIn
@@ -12,4 +10,6 @@ __all__ = ["FAULTS", "Fault", "Received", "Reply", "StandIn", "StandIns", "reset
 
 def reset() -> None:
     """Forgets what this process shares between searches: breakers, pacing, cache and spend."""
-    import_module("fansearch.engine.runtime").reset()
+    from fansearch.engine import runtime
+
+    runtime.reset()

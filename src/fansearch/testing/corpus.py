@@ -1,5 +1,6 @@
 """The demo's rows: a keyword search (BM25) over Python's own documentation."""
 
+import keyword
 import math
 import random
 import re
@@ -9,15 +10,12 @@ from dataclasses import dataclass
 from functools import cache
 from textwrap import shorten
 
-from Stemmer import Stemmer
-
+from fansearch.ranking.words import STOP_WORDS, stem
 from fansearch.testing import python_docs
 from fansearch.testing.messages import Row, Search
 
 _WORD = re.compile(r"[^\W_]+")
-_STOP_WORDS = re.compile(
-    r"\b(?:an?|are|can|do|does|how|i|in|is|me|my|of|on|the|to|what|when|which|who|why)\b", re.I
-)
+_IGNORED = {stem(word) for word in STOP_WORDS.difference(keyword.kwlist)}
 _SNIPPET_LENGTH = 280
 
 
@@ -31,7 +29,7 @@ class _Entry:
 
 def rows(provider: str, search: Search) -> Sequence[Row]:
     """The best section of each page that matches. It holds no news, papers or encyclopedia."""
-    terms = set(_stems(_STOP_WORDS.sub(" ", search.text)))
+    terms = set(_stems(search.text)) - _IGNORED
     terms = terms - {"python"} or terms  # every page is about that
     if search.shelf != "web" or not terms:
         return []
@@ -73,8 +71,7 @@ def _as_row(section: python_docs.Section, terms: set[str]) -> Row:
 
 
 def _stems(text: str) -> list[str]:
-    stems: list[str] = Stemmer("english", 0).stemWords(_WORD.findall(text.lower()))
-    return stems
+    return list(map(stem, _WORD.findall(text.lower())))
 
 
 @cache

@@ -36,8 +36,8 @@ def checked(fault: object) -> None:
         raise ValueError(f"{fault!r} is not a fault. Choose from: {', '.join(FAULTS)}.")
 
 
-async def deliver(reply: Reply, fault: Fault | None, connection: Connection) -> None:
-    """Sends the reply, or what the fault leaves of it."""
+async def inflict(fault: Fault | None, reply: Reply, connection: Connection) -> Reply | None:
+    """The reply still to be sent, or None where the fault has used up the connection."""
     body = reply.body
     match fault:
         case "hang":
@@ -58,8 +58,9 @@ async def deliver(reply: Reply, fault: Fault | None, connection: Connection) -> 
                 await connection.write(_PADDING)
             connection.transport.close()
         case "garbage":
-            connection.send(Reply(200, _GARBAGE, reply.headers))
+            return Reply(200, _GARBAGE, reply.headers)
         case "html":
-            connection.send(_PORTAL)
+            return _PORTAL
         case _:
-            connection.send(reply)
+            return reply
+    return None

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 
 from fansearch.testing import generated
 from fansearch.testing.connection import Connection
-from fansearch.testing.faults import Fault, checked, deliver
+from fansearch.testing.faults import Fault, checked, inflict
 from fansearch.testing.formats.base import Format
 from fansearch.testing.messages import Received, Reply, Row, Search
 
@@ -66,10 +66,12 @@ class StandIn:
             search = self._wire.read(request)
         except (ValueError, LookupError, TypeError) as error:
             self._note(request, self.other_requests)
-            return connection.send(self._wire.error(400, f"Bad request: {error!r}"))
+            connection.send(self._wire.error(400, f"Bad request: {error!r}"))
+            return
         if search is None:
             self._note(request, self.other_requests)
-            return connection.send(self._wire.other(request))
+            connection.send(self._wire.other(request))
+            return
 
         request.query = search.text
         self._note(request, self.requests)
@@ -77,11 +79,15 @@ class StandIn:
         self.in_flight += 1
         self.peak_concurrency = max(self.peak_concurrency, self.in_flight)
         try:
-            await self._answer(request, search, connection)
+            reply = await self._answer(request, search, connection)
         finally:
-            self.in_flight -= 1
+            self.in_flight -= 1  # before sending, or a client with its reply could still see it
+        if reply:
+            connection.send(reply)
 
-    async def _answer(self, request: Received, search: Search, connection: Connection) -> None:
+    async def _answer(
+        self, request: Received, search: Search, connection: Connection
+    ) -> Reply | None:
         clock = asyncio.get_running_loop().time
         delay = self.delay(request) if callable(self.delay) else self.delay
         due = clock() + delay
@@ -92,7 +98,7 @@ class StandIn:
             reply, fault = self._reply(request, search, step), step
         if delay > 0:
             await asyncio.sleep(due - clock())
-        await deliver(reply, fault, connection)
+        return await inflict(fault, reply, connection)
 
     def _next_step(self, request: Received) -> Fault | Reply | None:
         if self._script:

@@ -5,6 +5,7 @@ import random
 import socket
 import threading
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import partial
 from typing import Self
 
@@ -111,13 +112,17 @@ class StandIns:
             for listener, handle in handlers.items()
         ]
         await self._stop.wait()
-        # A connection that was only just accepted is still a task, and fails under a closed server.
+        # A connection accepted in the turn before its server closes would leak, so stop accepting.
+        with suppress(NotImplementedError):  # Windows' loop has neither readers nor that race
+            for listener in handlers:
+                self._loop.remove_reader(listener)
+        await asyncio.sleep(0)
+        for server in servers:
+            server.close()
         while live or len(asyncio.all_tasks()) > 1:
             for connection in list(live):
                 connection.transport.abort()
             await asyncio.sleep(0)
-        for server in servers:
-            server.close()
 
 
 def _listen() -> tuple[socket.socket, str]:

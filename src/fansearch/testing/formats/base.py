@@ -20,7 +20,7 @@ _USUAL_ERRORS: Errors = {
 _OPERATOR = re.compile(
     r"""(?<![^\s(])(?:
         -?(?:site|filetype|ext|inurl|before|after|when|lasteditdate):\S+
-        | -"[^"]*" | -[^\W\d]\S* | intitle: | (?:AND|OR)(?!\S)
+        | (?:-|NOT\s)(?:"[^"]*"|[^\W\d]\S*) | intitle: | (?:AND|OR)(?!\S)
     )|["()]""",
     re.VERBOSE,
 )

@@ -3,7 +3,6 @@
 import re
 from base64 import urlsafe_b64decode, urlsafe_b64encode
 from collections.abc import Sequence
-from dataclasses import replace
 from html import escape
 from string import punctuation
 from typing import Any, ClassVar
@@ -17,9 +16,9 @@ _REDIRECT = "/grounding-api-redirect/"
 _ROUTE = re.compile(
     r"/v1\w*/(?:projects/[^/]+/locations/[^/]+/publishers/google/)?models/([^/]+):generateContent$"
 )
+_OUR_PROMPT = re.compile(r"Search the [^:\n]*: (.+)")
 _STATUSES = {
     400: "INVALID_ARGUMENT",
-    401: "UNAUTHENTICATED",
     429: "RESOURCE_EXHAUSTED",
     503: "UNAVAILABLE",
 }
@@ -45,12 +44,9 @@ class Gemini(Format):
     def read(self, request: Received) -> Search | None:
         if request.method != "POST" or not _ROUTE.search(request.path):
             return None
-        return Search(request.json["contents"][-1]["parts"][0]["text"])
-
-    def plain(self, search: Search) -> Search:
-        """A prompt wraps its query: that is taken to follow the first colon and space."""
-        query = re.search(r":\s+(.+)", search.text)
-        return super().plain(replace(search, text=query[1]) if query else search)
+        prompt = request.json["contents"][-1]["parts"][0]["text"]
+        wrapped = _OUR_PROMPT.match(prompt)
+        return Search(wrapped[1] if wrapped else prompt)
 
     def reply(self, request: Received, search: Search, rows: Sequence[Row], total: int) -> Reply:
         query = self.plain(search).text

@@ -28,10 +28,11 @@ class YouCom(Format):
             return None
         asked = request.json if request.method == "POST" else request.params
         query, count = asked["query"], int(asked.get("count", 10))
-        return Search(query, "web", int(asked.get("offset", 0)) * count, count)
+        newsy = "news" in str(query).lower().split()  # there is no other way to ask for news
+        return Search(query, "news" if newsy else "web", int(asked.get("offset", 0)) * count, count)
 
     def reply(self, request: Received, search: Search, rows: Sequence[Row], total: int) -> Reply:
-        web = [
+        found = [
             fields.present(
                 title=row.get("title"),
                 url=row.get("url"),
@@ -42,7 +43,9 @@ class YouCom(Format):
             )
             for row in rows
         ]
-        return Reply.json({"results": {"web": web}, "metadata": {"query": search.text}})
+        return Reply.json(
+            {"results": {"web": [], search.shelf: found}, "metadata": {"query": search.text}}
+        )
 
     def error(self, status: int, message: str) -> Reply:
         return Reply.json({"detail": message}, status)
