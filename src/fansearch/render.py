@@ -13,10 +13,10 @@ _SHORTEST_SUMMARY = 40  # tokens; below this, leave rows out instead of cutting 
 
 def notice(results: Results, *, brief: bool = False) -> str:
     """One line on whatever keeps the rows from being the whole truth; empty if nothing does."""
-    return " ".join(" ".join(_caveats(results, brief)).split())
+    return " ".join(" ".join([*_outages(results, brief), *remarks(results)]).split())
 
 
-def _caveats(results: Results, brief: bool) -> Iterator[str]:
+def _outages(results: Results, brief: bool) -> Iterator[str]:
     outcomes = results.providers
     if not results.answered:
         yield (
@@ -28,6 +28,11 @@ def _caveats(results: Results, brief: bool) -> Iterator[str]:
     if failed:
         reasons = (f"{name} ({_why(outcomes[name], brief or results.answered)})" for name in failed)
         yield f"No answer from {'; '.join(reasons)}."
+
+
+def remarks(results: Results) -> Iterator[str]:
+    """What a reader should know of the rows that did come."""
+    outcomes = results.providers
     if names := _with_reason(outcomes, "partial"):
         yield f"Only part of an answer from {', '.join(names)}."
     if names := _with_reason(outcomes, "off_topic"):

@@ -8,6 +8,8 @@ from typing import Annotated, Any, TypeVar
 from ada_url import URL
 from pydantic import AfterValidator, BeforeValidator, Field, SecretStr
 
+from fansearch.query.locale import parse_country, parse_language
+
 T = TypeVar("T")
 _SECONDS_IN = {"s": 1, "m": 60, "h": 3600}
 
@@ -90,6 +92,8 @@ Identifier = Annotated[
     _matching(r"\w[\w.:-]*", "may hold only letters, digits and . : _ -"),
 ]
 Region = Annotated[Folded[str], _matching(r"[a-z0-9-]+", "must be a region, such as us-central1")]
+Country = Annotated[str, AfterValidator(parse_country)]
+Language = Annotated[str, AfterValidator(parse_language)]
 Seconds = Annotated[float, Field(gt=0, allow_inf_nan=False)]
 HttpUrl = Annotated[str | None, AfterValidator(lambda url: _url(url, "http", "https"))]
 BaseUrl = Annotated[HttpUrl, _hidden]

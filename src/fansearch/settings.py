@@ -6,14 +6,14 @@ from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 from pathlib import Path
 from typing import Any, Literal, Self
-from urllib.parse import unquote
 
 from dotenv.parser import parse_stream
-from pydantic import Field, PrivateAttr, SecretStr, TypeAdapter, ValidationError, model_validator
+from pydantic import Field, PrivateAttr, SecretStr, TypeAdapter, ValidationError
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from fansearch import setting_types as types
 from fansearch.errors import SettingsError
+from fansearch.redaction import passwords_in
 from fansearch.version import __version__
 
 _PLUGIN_TYPES: dict[str, Any] = {"_api_key": types.Key, "_api_url": types.HttpUrl}
@@ -63,8 +63,8 @@ class Settings(BaseSettings):
     fansearch_extra_providers: types.Names = frozenset()
     fansearch_weights: types.Weights = Field(default_factory=dict)
     fansearch_resolve_links: bool = True
-    fansearch_country: str | None = None
-    fansearch_language: str | None = None
+    fansearch_country: types.Country | None = None
+    fansearch_language: types.Language | None = None
     fansearch_contact_email: types.Email = None
     research_user_agent: types.HeaderText = None
 
@@ -108,10 +108,10 @@ class Settings(BaseSettings):
         self._from_file = frozenset(in_file.keys() - given.keys())
         self._keep_for_plugins(in_file | environment | given)
 
-    @model_validator(mode="before")
     @classmethod
-    def _without_blanks(cls, values: Any) -> Any:
-        return _present(values) if isinstance(values, dict) else values
+    def settings_customise_sources(cls, *_: Any, **sources: Any) -> tuple[Any, ...]:
+        """`.env` comes in with the arguments, as `__init__` must know what only it has set."""
+        return sources["init_settings"], lambda: _present(sources["env_settings"]())
 
     @classmethod
     def _known(cls, overrides: Mapping[str, Any]) -> dict[str, Any]:
@@ -154,8 +154,8 @@ class Settings(BaseSettings):
             text = value.get_secret_value() if isinstance(value, SecretStr) else value
             if isinstance(text, str) and name.endswith(("_key", "_token")):
                 yield text
-            elif isinstance(text, str) and (login := re.search(r"//[^/:]*:([^/]+)@", text)):
-                yield unquote(login[1])
+            elif isinstance(text, str):
+                yield from passwords_in(text)
 
     @property
     def user_agent(self) -> str:

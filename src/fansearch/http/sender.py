@@ -2,6 +2,7 @@
 
 from typing import Protocol
 
+from fansearch.http.body import BadEncoding, TooLarge
 from fansearch.http.messages import Request, Response
 
 MAX_REPLY_BYTES = 5_000_000
@@ -15,11 +16,14 @@ class Unreachable(Exception):
         super().__init__(str(cause) or type(cause).__name__)
 
 
+SEND_ERRORS = (Unreachable, TooLarge, BadEncoding)
+
+
 class Sender(Protocol):
     async def send(self, request: Request) -> Response:
         """Follows no redirect, keeps no cookie and has no timeout: the caller cancels.
 
-        Raises `Unreachable`, `TooLarge` or `BadEncoding`.
+        Raises one of `SEND_ERRORS`.
         """
 
     async def close(self) -> None:

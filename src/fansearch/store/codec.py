@@ -2,7 +2,7 @@
 
 from dataclasses import fields
 from functools import cache
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 import orjson
 from pydantic import TypeAdapter, ValidationError
@@ -17,14 +17,15 @@ def encode(value: Any) -> bytes:
 def decode(data: bytes | None, kind: type[T]) -> T | None:
     """None for a missing value, and for a damaged one, which the next write replaces."""
     try:
-        value: T | None = _adapter(kind).validate_json(data) if data else None
+        value: T | None = _adapter(cast(type, kind)).validate_json(data) if data else None
     except ValidationError:
         return None
     return value
 
 
 def _plain(value: Any) -> dict[str, Any]:
-    return {name: getattr(value, name) for name in _stored_fields(type(value))}
+    kind: type = type(value)
+    return {name: getattr(value, name) for name in _stored_fields(kind)}
 
 
 @cache

@@ -1,7 +1,7 @@
 """The store of one process. It holds objects, so a cached answer costs no decoding."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Mapping
+from collections.abc import Callable, Mapping
 from time import monotonic
 from typing import Any, TypeVar
 
@@ -31,7 +31,7 @@ class MemoryStore:
 
     def update(
         self, records: Mapping[str, type], step: Callable[..., T], *, must_share: bool = False
-    ) -> Awaitable[T]:
+    ) -> asyncio.Future[T]:
         done: asyncio.Future[T] = asyncio.Future()
         done.set_result(self.apply(records, step))
         return done

@@ -1,6 +1,7 @@
 """What the engine asks of a store, and what a shared store asks of its database."""
 
-from collections.abc import Awaitable, Callable, Mapping, Sequence
+import asyncio
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Literal, Protocol, TypeVar
 
 T = TypeVar("T")
@@ -21,7 +22,7 @@ class Store(Protocol):
 
     def update(
         self, records: Mapping[str, type], step: Callable[..., T], *, must_share: bool = False
-    ) -> Awaitable[T]:
+    ) -> asyncio.Future[T]:
         """Atomically runs `step`, which edits the records (dataclasses, by key) it is passed.
 
         `step` may run more than once and on another thread, so it must do nothing else.

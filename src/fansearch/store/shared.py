@@ -48,7 +48,7 @@ class SharedStore:
 
     def update(
         self, records: Mapping[str, type], step: Callable[..., T], *, must_share: bool = False
-    ) -> Awaitable[T]:
+    ) -> asyncio.Future[T]:
         update = _Update(records, step, must_share)
         self._batch().updates.append(update)
         return update.result

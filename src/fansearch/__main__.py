@@ -1,0 +1,3 @@
+from fansearch.cli import main
+
+main()

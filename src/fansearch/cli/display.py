@@ -1,0 +1,115 @@
+"""Results for a person. click drops the colours where the output is not a terminal."""
+
+import json
+import re
+import shutil
+import sys
+import textwrap
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+import click
+
+from fansearch.render import facts, remarks
+from fansearch.results import Outcome, Results
+
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+_SNIPPET_LENGTH = 280
+
+
+def inert(text: str) -> str:
+    """Others' text must not drive the terminal."""
+    return _CONTROL.sub("", text)
+
+
+def print_json(value: Any, *, indent: int | None = 2) -> None:
+    text = json.dumps(value, ensure_ascii=False, indent=indent)
+    # Python's splitlines() and some terminals act on these, and JSON leaves them bare.
+    click.echo(re.sub(r"[\x7f-\x9f\u2028\u2029]", lambda it: f"\\u{ord(it[0]):04x}", text))
+
+
+def colour_of(outcome: Outcome) -> str:
+    return "green" if outcome.answered else "red" if outcome.failed else "bright_black"
+
+
+def print_rows(results: Results) -> None:
+    lines = [line for place, row in enumerate(results, 1) for line in _row(place, row)]
+    if results.answer:
+        lines.append(click.style("Gemini's summary (a model's words, not a source's):", bold=True))
+        lines.append(inert(results.answer["text"]))
+        if queries := results.answer.get("search_queries"):
+            lines.append(click.style(inert(f"It searched for: {'; '.join(queries)}"), dim=True))
+        lines.append("")
+    if lines:
+        click.echo("\n".join(lines))
+
+
+def _row(place: int, row: dict[str, Any]) -> Iterator[str]:
+    yield click.style(f"{place:>2}. {inert(row['title'])}", bold=True)
+    yield "    " + click.style(inert(row["url"]), fg="cyan")
+    if snippet := inert(row["snippet"]):
+        cut = snippet[:_SNIPPET_LENGTH].rstrip() + "…" * (len(snippet) > _SNIPPET_LENGTH)
+        yield _wrapped(f"(Gemini's words) {cut}" if row.get("snippet_generated") else cut)
+    about = [", ".join(row["sources"]), f"id {row['id']}", *facts(row)]
+    yield click.style(_wrapped(inert(" · ".join(about))), dim=True)
+    if explanation := row.get("explain"):
+        yield click.style(_wrapped(f"score {row['score']:.3g}: {_flat(explanation)}"), fg="yellow")
+    yield ""
+
+
+def _flat(value: Any) -> str:
+    if isinstance(value, Mapping):
+        return ", ".join(
+            f"{name} ({_flat(part)})" if isinstance(part, Mapping) else f"{name} {_flat(part)}"
+            for name, part in value.items()
+        )
+    return f"{value:.3g}" if isinstance(value, float) else str(value)
+
+
+def _wrapped(text: str) -> str:
+    width = min(shutil.get_terminal_size().columns, 100) if sys.stdout.isatty() else 100
+    return textwrap.fill(
+        text, width, initial_indent="    ", subsequent_indent="    ", break_on_hyphens=False
+    )
+
+
+def print_outcomes(results: Results) -> None:
+    """One line on who answered and who did not, and then what each failure needs."""
+    outcomes = results.providers
+    answered = [
+        f"{name} {it.count}{' (cached)' * it.cached}"
+        for name, it in outcomes.items()
+        if it.answered
+    ]
+    failed = [f"{name} ({it.status})" for name, it in outcomes.items() if it.failed]
+    skipped = [name for name, it in outcomes.items() if not (it.answered or it.failed)]
+    parts = [
+        click.style(f"{label}: {', '.join(names)}.", fg=colour)
+        for label, names, colour in (
+            ("Answered", answered or ["nobody"], "green" if answered else "red"),
+            ("No answer", failed, "red"),
+            ("Skipped", skipped, "bright_black"),
+        )
+        if names
+    ]
+    lines = [" ".join(parts)]
+    lines += [
+        inert(f"  {name}: {it}")
+        for name, it in outcomes.items()
+        if (it.failed and it.status != "late") or not (results.answered or it.answered)
+    ]
+    lines += remarks(results)
+    click.echo("\n".join([*lines, *_verdict(results)]), err=True)
+
+
+def _verdict(results: Results) -> Iterator[str]:
+    if results.answered:
+        if not results:
+            yield "Nothing found."
+        return
+    yield click.style(
+        "The search is unavailable: this does not mean that nothing exists.", bold=True
+    )
+    failed = [outcome for outcome in results.providers.values() if outcome.failed]
+    if failed and not any(outcome.answered for outcome in results.providers.values()):
+        yield 'No provider could be reached. To try it with no network: fansearch --demo "query"'

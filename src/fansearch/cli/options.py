@@ -1,0 +1,50 @@
+"""The flags that several commands share."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import click
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+demo = click.option(
+    "--demo", is_flag=True, help="Search Python's own documentation through local stand-ins."
+)
+as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+
+
+def _list(*flags: str, metavar: str, help: str) -> Callable[[F], F]:
+    def joined(_: click.Context, __: click.Parameter, values: tuple[str, ...]) -> str | None:
+        return ",".join(values) if values else None
+
+    return click.option(*flags, multiple=True, callback=joined, metavar=metavar, help=help)
+
+
+def search_options(command: F) -> F:
+    """A flag for each option of `search()`. The library checks the values."""
+    flags: list[Callable[[F], F]] = [
+        click.option("-n", "--max-results", default=10, help="Rows to return, 1 to 100."),
+        _list("--providers", metavar="NAMES", help="Ask only these."),
+        _list(
+            "--exclude",
+            "--exclude-providers",
+            "exclude_providers",
+            metavar="NAMES",
+            help="Do not ask these.",
+        ),
+        click.option("--vertical", metavar="web|news|scholar", help="What to search."),
+        _list("--include-domains", metavar="DOMAINS", help="As site: in the query."),
+        _list("--exclude-domains", metavar="DOMAINS", help="As -site: in the query."),
+        click.option("--recency", metavar="hour|day|week|month|year", help="Only what is recent."),
+        click.option("--after", metavar="DATE", help="Published on or after this day."),
+        click.option("--before", metavar="DATE", help="Published on or before this day."),
+        click.option("--country", metavar="CODE", help="Such as DE."),
+        click.option("--language", metavar="CODE", help="Such as de or pt-BR."),
+        click.option("--mode", metavar="fast|balanced|thorough", help="How long to wait."),
+        click.option("--deadline", type=float, metavar="SECONDS", help="Return by then."),
+        click.option("--fresh", is_flag=True, help="Skip the cache."),
+        click.option("--explain", is_flag=True, help="Give each row's score by part."),
+    ]
+    for flag in reversed(flags):
+        command = flag(command)
+    return command

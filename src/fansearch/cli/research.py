@@ -1,0 +1,25 @@
+import sys
+from typing import Any
+
+import click
+
+from fansearch.cli import display, options
+from fansearch.cli.session import UNANSWERED, client
+
+
+@click.command("research")
+@click.argument("query", nargs=-1, required=True)
+@click.option("--max-tokens", default=4000, help="A bound on the whole reply.")
+@options.search_options
+@options.as_json
+@options.demo
+def command(query: tuple[str, ...], as_json: bool, demo: bool, **arguments: Any) -> None:
+    """Search, read the top sources, and print their best passages."""
+    with client(demo, readable=True) as search:
+        research = search.research(" ".join(query), **arguments)
+    if as_json:
+        display.print_json(research)
+    else:
+        click.echo(display.inert(research.to_markdown()))
+    none_readable = research["failed"] and not research["sources"]
+    sys.exit(0 if research["answered"] and not none_readable else UNANSWERED)

@@ -1,0 +1,59 @@
+"""The settings and the client that a command runs with."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import click
+
+from fansearch.settings import Settings
+from fansearch.store import default_file_url
+from fansearch.sync import SyncInternetSearch
+
+UNANSWERED = 3
+DEMO_NOTICE = (
+    "Demo: no real provider is asked. Stand-ins on this machine search Python's documentation."
+)
+
+
+class BadInput(click.ClickException):
+    exit_code = 2
+
+
+@contextmanager
+def command_settings(
+    demo: bool = False, *, readable: bool = False, **defaults: Any
+) -> Iterator[Settings]:
+    """`defaults` hold where the user set nothing. A `ValueError` within ends the command.
+
+    In a `readable` demo the rows link to local pages, so that they can be read with no network.
+    """
+    try:
+        if demo:
+            yield from _demo_settings(readable, defaults)
+        else:
+            settings = Settings()
+            defaults.setdefault("fansearch_store", default_file_url())
+            unset = defaults.keys() - settings.model_fields_set
+            yield settings.overridden(**{name: defaults[name] for name in unset})
+    except ValueError as error:
+        raise BadInput(str(error)) from None
+
+
+def _demo_settings(readable: bool, defaults: dict[str, Any]) -> Iterator[Settings]:
+    """None of the user's settings, so that a demo can reach nothing real."""
+    from fansearch.testing import StandIns
+
+    click.secho(DEMO_NOTICE, fg="yellow", err=True)
+    with StandIns(demo=True, readable=readable) as stand_ins:
+        blank = Settings.model_construct()
+        yield blank.overridden(**defaults, **stand_ins.settings, fansearch_pacing=False)
+
+
+@contextmanager
+def client(demo: bool = False, *, readable: bool = False) -> Iterator[SyncInternetSearch]:
+    with (
+        command_settings(demo, readable=readable) as settings,
+        SyncInternetSearch(settings) as search,
+    ):
+        yield search

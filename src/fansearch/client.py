@@ -1,0 +1,232 @@
+"""The library's front door. It checks arguments, and hands the work to the background loop."""
+
+from collections.abc import AsyncGenerator, Awaitable, Callable, Iterable, Iterator
+from functools import partial
+from time import monotonic
+from typing import TYPE_CHECKING, Any, Self, TypeVar, Unpack
+
+import anyio
+
+from fansearch.engine import runtime
+from fansearch.engine.engine import Engine
+from fansearch.engine.order import Options, Order, take_order
+from fansearch.engine.plan import Names
+from fansearch.errors import SearchUnavailable
+from fansearch.results import Results
+from fansearch.settings import Settings
+
+if TYPE_CHECKING:
+    from fansearch.engine.audit import ProviderStatus
+    from fansearch.reading.evidence import Research
+    from fansearch.reading.reader import Reader
+
+T = TypeVar("T")
+
+MAX_BATCH = 10_000
+RESEARCH_SECONDS = 30.0
+
+
+class InternetSearch:
+    """Asks many search providers at once, and reads what they find.
+
+    Settings come from `overrides` (a variable's name in lower case), the environment and `.env`.
+    One instance serves any number of event loops and threads, also after `close()`.
+    """
+
+    def __init__(self, settings: Settings | None = None, **overrides: Any) -> None:
+        self.settings = settings.overridden(**overrides) if settings else Settings(**overrides)
+        self._engine = Engine(self.settings)
+        self._reader: tuple[runtime.Runtime, Reader] | None = None
+
+    async def __aenter__(self) -> Self:
+        await self.initialize()
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        with anyio.CancelScope(shield=True):
+            await self.close()
+
+    async def initialize(self) -> None:
+        """Optional: starts the background loop now instead of on first use."""
+        await self._call(anyio.lowlevel.checkpoint)
+
+    async def close(self) -> None:
+        """Optional: drops late requests, and closes idle connections and any browser."""
+        if runtime.started():
+            if self._reader:
+                await self._read(lambda reader: reader.close())
+            await self._call(self._engine.close)
+
+    async def search(
+        self,
+        query: str,
+        max_results: int = 10,
+        exclude_providers: Names = None,
+        **options: Unpack[Options],
+    ) -> Results:
+        """The best rows of all providers. Raises `ValueError` for a bad argument, nothing else."""
+        order = self._order(query, max_results, exclude_providers, options)
+        return await self._call(self._engine.search, order)
+
+    async def search_answered(
+        self,
+        query: str,
+        max_results: int = 10,
+        exclude_providers: Names = None,
+        **options: Unpack[Options],
+    ) -> Results:
+        """As `search()`, but raises `SearchUnavailable` where the rows would prove nothing."""
+        results = await self.search(query, max_results, exclude_providers, **options)
+        if not results.answered:
+            raise SearchUnavailable(results.failures)
+        return results
+
+    async def stream(
+        self,
+        query: str,
+        max_results: int = 10,
+        exclude_providers: Names = None,
+        **options: Unpack[Options],
+    ) -> AsyncGenerator[Results, None]:
+        """The results so far, each time a provider ends. The last are those of `search()`."""
+        order = self._order(query, max_results, exclude_providers, options)
+        stream = await self._call(self._engine.stream, order)
+        try:
+            while not stream.exhausted:
+                yield await self._call(stream.next)
+        finally:
+            stream.cancel()
+
+    async def search_many(
+        self,
+        queries: Iterable[str],
+        max_results: int = 10,
+        exclude_providers: Names = None,
+        *,
+        concurrency: int = 16,
+        on_result: Callable[[int, Results], None] | None = None,
+        **options: Unpack[Options],
+    ) -> list[Results]:
+        """One `Results` per query, in order. All are checked before any is sent.
+
+        A `deadline` is each search's own. `on_result` hears of each as it ends, with its place.
+        """
+        if isinstance(queries, str):
+            raise ValueError("queries must be a list of queries, not one string.")
+        if type(concurrency) is not int or concurrency < 1:
+            raise ValueError(f"concurrency must be a whole number above 0, not {concurrency!r}.")
+        exclude_providers = _reusable(exclude_providers)
+        for name, value in options.items():
+            options[name] = _reusable(value)  # type: ignore[literal-required]
+        orders: list[Order] = []
+        for query in queries:
+            if len(orders) == MAX_BATCH:
+                raise ValueError(f"A batch holds at most {MAX_BATCH:,} queries.")
+            try:
+                orders.append(self._order(query, max_results, exclude_providers, options))
+            except ValueError as error:
+                raise ValueError(f"Query {len(orders) + 1}: {error}") from None
+        waiting, done = enumerate(orders), dict[int, Results]()
+
+        async def work() -> None:
+            for place, order in waiting:
+                order.started_at = monotonic()
+                done[place] = await self._call(self._engine.search, order)
+                if on_result:
+                    on_result(place, done[place])
+
+        async with anyio.create_task_group() as group:
+            for _ in range(min(concurrency, len(orders))):
+                group.start_soon(work)
+        return [done[place] for place in range(len(orders))]
+
+    async def providers(self, *, check: bool = False) -> "list[ProviderStatus]":
+        """Who is on and why, which hosts get queries, breakers and spend. `check` tries each."""
+        from fansearch.engine.audit import audit
+
+        return await self._call(audit, self._engine, check)
+
+    async def clear_cache(self) -> None:
+        """Forgets cached answers and row ids. Breakers, pacing and spend stay."""
+        await self._call(lambda: self._engine.runtime.store(self._engine.store_url).clear())
+
+    async def extract_content(
+        self,
+        /,
+        url: str,
+        *,
+        query: str | None = None,
+        max_tokens: int | None = None,
+        offset: int = 0,
+        **options: Any,
+    ) -> dict[str, Any]:
+        """A page or PDF, by URL or row id, as Markdown. A bad page gives `success` false."""
+        options |= {"query": query, "max_tokens": max_tokens, "offset": offset}
+        return await self._read(lambda reader: reader.extract(url, **options))
+
+    async def extract_many(self, /, urls: Iterable[str], **options: Any) -> list[dict[str, Any]]:
+        """`extract_content()` for several URLs at once: one entry each, in order."""
+        return await self._read(lambda reader: reader.extract_many(urls, **options))
+
+    async def search_and_extract(
+        self, query: str, result_index: int = 0, max_results: int = 10
+    ) -> dict[str, Any]:
+        """Searches, and reads one of the rows."""
+        results = await self.search(query, max_results)
+        if not 0 <= result_index < len(results):
+            error = f"There is no row {result_index}: the search found {len(results)}."
+            if not results.answered:
+                error = str(SearchUnavailable(results.failures))
+            return {"search_results": [], "extracted_content": None, "error": error}
+        url = results[result_index]["url"]
+        page = await self.extract_content(url)
+        return {"search_results": results, "extracted_content": page, "target_url": url}
+
+    async def research(
+        self,
+        query: str,
+        *,
+        max_tokens: int = 4000,
+        max_results: int = 10,
+        exclude_providers: Names = None,
+        **options: Unpack[Options],
+    ) -> "Research":
+        """Searches, reads the top sources at once, and gives their best passages.
+
+        The `deadline` (30 s by default) covers all of it; the search may take half.
+        """
+        if type(max_tokens) is not int or max_tokens < 1:
+            raise ValueError(f"max_tokens must be a whole number above 0, not {max_tokens!r}.")
+        order = self._order(query, max_results, exclude_providers, options)
+        seconds = order.deadline if options.get("deadline") else RESEARCH_SECONDS
+        order.deadline = seconds / 2
+        results = await self._call(self._engine.search, order)
+        left = max(0.001, order.started_at + seconds - monotonic())
+        return await self._read(
+            lambda it: it.research(results, max_tokens=max_tokens, deadline=left)
+        )
+
+    async def check_quote(self, /, url_or_id: str, quote: str, **options: Any) -> dict[str, Any]:
+        """Whether the source really holds the quote, with the closest passage."""
+        return await self._read(lambda reader: reader.check_quote(url_or_id, quote, **options))
+
+    def _order(self, query: str, max_results: int, exclude: Names, options: Options) -> Order:
+        return take_order(self.settings, self._engine.roster, query, max_results, exclude, options)
+
+    async def _call(self, function: Callable[..., Awaitable[T]], *args: Any) -> T:
+        return await self._engine.runtime.loop.call(function, *args)
+
+    async def _read(self, use: "Callable[[Reader], Awaitable[T]]") -> T:
+        from fansearch.reading.reader import Reader
+
+        async def with_reader(now: runtime.Runtime) -> T:
+            if self._reader is None or self._reader[0] is not now:  # as after a fork
+                self._reader = now, Reader(self.settings, self._engine.recall)
+            return await use(self._reader[1])
+
+        return await self._call(partial(with_reader, self._engine.runtime))
+
+
+def _reusable(value: Any) -> Any:
+    """An iterator would serve only the first query, and leave the others unrestricted."""
+    return tuple(value) if isinstance(value, Iterator) else value

@@ -1,0 +1,49 @@
+"""Making sure of who is at a default address before any query goes there."""
+
+import asyncio
+import time
+from dataclasses import replace
+
+from fansearch.engine.channel import Channel
+from fansearch.engine.gate import records_of
+from fansearch.engine.health import Health
+from fansearch.engine.health.presence import Presence
+from fansearch.engine.health.spend import Spend
+from fansearch.engine.runtime import Runtime
+from fansearch.engine.setbacks import Refusal
+from fansearch.http.messages import Request
+from fansearch.http.sender import SEND_ERRORS
+
+_GREETING_SECONDS = 1.5
+
+
+async def greet(runtime: Runtime, channel: Channel, greeting: Request) -> None:
+    """Raises `Refusal` unless the provider is there."""
+    store, records = runtime.store(channel.store_url), records_of(channel)
+    arrived_at = time.time()
+    async with runtime.queues[channel.store_url, channel.identity].greeting:
+        presence: Presence = await store.update(records, lambda it, _: replace(it.presence))
+        if presence.is_stale(time.time()) and presence.checked_at < arrived_at:
+            present = await _answers(runtime, channel, greeting)
+
+            def note(health: Health, _: Spend) -> Presence:
+                health.presence.note(present, time.time())
+                return replace(health.presence)
+
+            presence = await store.update(records, note)
+    if presence.present:
+        return
+    address, setting = channel.provider.base_url, channel.provider.url_setting.upper()
+    if presence.ever_seen:
+        detail = f"It ran at {address} and has stopped. Start it again, or set {setting}."
+        raise Refusal("error", "unreachable", detail)
+    raise Refusal("skipped", "absent", f"It is not running at {address}; see {setting}.")
+
+
+async def _answers(runtime: Runtime, channel: Channel, greeting: Request) -> bool:
+    sender = runtime.sender(channel.settings)
+    try:
+        async with asyncio.timeout(_GREETING_SECONDS):
+            return channel.provider.recognises(await sender.send(greeting))
+    except (TimeoutError, *SEND_ERRORS):
+        return False

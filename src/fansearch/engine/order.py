@@ -1,0 +1,87 @@
+"""A search's arguments, checked before anything is sent."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import date
+from math import inf
+from time import monotonic
+from typing import Any, TypedDict
+
+from fansearch.engine.plan import Names, Plan, plan
+from fansearch.engine.roster import Roster
+from fansearch.engine.waiting import POLICIES, Mode
+from fansearch.query.model import Query
+from fansearch.query.parse import parse_query
+from fansearch.settings import Settings
+
+
+class Options(TypedDict, total=False):
+    """What a search takes beside its query, `max_results` and `exclude_providers`."""
+
+    providers: Names
+    vertical: str | None
+    include_domains: str | Iterable[str] | None
+    exclude_domains: str | Iterable[str] | None
+    recency: str | None
+    after: date | str | None
+    before: date | str | None
+    country: str | None
+    language: str | None
+    mode: str | None
+    deadline: float | None
+    fresh: bool
+    explain: bool
+
+
+@dataclass(slots=True)
+class Order:
+    query: Query
+    plan: Plan
+    started_at: float
+    mode: Mode = "balanced"
+    deadline: float = inf
+    fresh: bool = False
+    explain: bool = False
+    checking: bool = False
+
+    def time_left(self) -> float:
+        return self.started_at + self.deadline - monotonic()
+
+
+def take_order(
+    settings: Settings,
+    roster: Roster,
+    text: str,
+    max_results: int,
+    exclude_providers: Names,
+    options: Options,
+) -> Order:
+    """Raises a `ValueError` that names the bad argument."""
+    started_at = monotonic()
+    if unknown := options.keys() - Options.__optional_keys__:
+        accepted = ", ".join(["max_results", "exclude_providers", *Options.__annotations__])
+        raise ValueError(f"Unknown option {min(unknown)!r}. The options are: {accepted}.")
+    rest: dict[str, Any] = dict(options)
+    only, mode = rest.pop("providers", None), _mode(rest.pop("mode", None))
+    deadline = check_deadline(rest.pop("deadline", None))
+    fresh, explain = bool(rest.pop("fresh", False)), bool(rest.pop("explain", False))
+    rest["country"] = rest.get("country") or settings.fansearch_country
+    rest["language"] = rest.get("language") or settings.fansearch_language
+    query = parse_query(text, max_results=max_results, **rest)
+    asked = plan(roster, query, mode, only, exclude_providers)
+    return Order(query, asked, started_at, mode, deadline, fresh, explain)
+
+
+def _mode(value: object) -> Mode:
+    name = str(value or "balanced").strip().lower()
+    if name not in POLICIES:
+        raise ValueError(f"mode must be one of {', '.join(POLICIES)}; not {value!r:.80}.")
+    return name
+
+
+def check_deadline(value: object) -> float:
+    if value is None:
+        return inf
+    if isinstance(value, bool) or not isinstance(value, int | float) or not value > 0:
+        raise ValueError(f"deadline must be a number of seconds above 0, not {value!r:.80}.")
+    return float(min(value, 86_400))

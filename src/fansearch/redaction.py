@@ -1,0 +1,42 @@
+"""Keeping keys and passwords out of whatever a provider or a library says."""
+
+import re
+from collections.abc import Iterable
+from urllib.parse import quote, unquote
+
+MASK = "[redacted]"
+_UNMISTAKABLE = 8  # a shorter secret may well be an ordinary word, or part of one
+
+
+def passwords_in(url: str) -> list[str]:
+    """The password in a URL, or its user name where that stands alone as a token."""
+    return [unquote(found) for found in re.findall(r"//(?:[^/:]*:)?([^/]+)@", url)]
+
+
+class Redactor:
+    def __init__(self, secrets: Iterable[str]) -> None:
+        self._secrets = frozenset(filter(None, secrets))
+        spellings = {
+            spelling
+            for secret in self._secrets
+            for spelling in (secret, quote(secret, safe=""), secret.replace("/", r"\/"))
+        }
+        self._spellings = sorted(spellings, key=len, reverse=True)
+        self._long = [text.encode() for text in self._spellings if len(text) >= _UNMISTAKABLE]
+
+    def including(self, secrets: Iterable[str]) -> "Redactor":
+        return Redactor([*self._secrets, *secrets])
+
+    def body(self, body: bytes) -> bytes:
+        """Before parsing, so that no row, cache entry or shortened message can hold a secret."""
+        for secret in self._long:
+            if secret in body:
+                body = body.replace(secret, MASK.encode())
+        return body
+
+    def text(self, text: str) -> str:
+        for secret in self._spellings:
+            edge = "" if len(secret) >= _UNMISTAKABLE else r"[^\W_]"
+            pattern = f"(?<!{edge}){re.escape(secret)}(?!{edge})" if edge else re.escape(secret)
+            text = re.sub(pattern, MASK, text)
+        return text
