@@ -26,7 +26,7 @@ MENU = "".join(f'<a href="/{n}">Clutter {n}</a> ' for n in range(8))
         f"<nav>{MENU}</nav>",
         f"<header>{MENU}</header>",
         f"<footer>{prose('Clutter', 1)}</footer>",
-        f"<aside>{prose('Clutter', 1)}</aside>",
+        f"<div><aside>{prose('Clutter', 1)}</aside></div>",
         f'<div role="dialog">{prose("Clutter", 1)}</div>',
         f'<div id="cookie-consent">{prose("Clutter", 30)}</div>',
         f'<div class="RelatedPosts_box__x1">{prose("Clutter", 1)}</div>',
@@ -49,6 +49,7 @@ def test_clutter_goes(clutter):
         '<section id="cookie-objects"><h2>Cookies</h2><p>Wanted</p></section>',
         '<pre><span class="comment"># Wanted</span></pre>',
         '<aside class="footnote">Wanted</aside>',
+        "<aside>Wanted</aside><p>The text goes on.</p>",
         '<div class="accordion-body" hidden>Wanted</div>',
         '<div class="has-sidebar tag-social">Wanted</div>',
         "<details><summary>More</summary>Wanted</details>",
@@ -131,3 +132,17 @@ def test_a_thread_inside_noscript():
 def test_a_twin_for_small_screens_is_said_once():
     twin = f"<div>{prose('Twin', 1)}</div>"
     assert read(f"{prose('Body')}{twin}{twin}").count("Twin") == 1
+
+
+def test_blocks_that_are_repeated_often_are_no_twins():
+    assert read(f"<div>{prose('Refrain', 1)}</div>" * 6).count("Refrain") == 6
+
+
+def test_a_table_in_a_form_stays():
+    table = "<form><table><tr><th>Model<th>Power<tr><td>A<td>2 MW</table></form>"
+    assert "| A | 2 MW |" in read(f"<main>{prose('Body')}{table}</main>")
+
+
+def test_only_the_main_landmark_is_read_unless_it_is_misplaced():
+    assert "Other" not in read(f"<main>{prose('Body')}</main><div>{prose('Other')}</div>")
+    assert "Other" in read(f"<main>Welcome</main><div>{prose('Other')}</div>")

@@ -19,6 +19,7 @@ URL = "https://example.org/a/b"
         ("<div><span>Ann</span><time>May 4</time></div>", "Ann May 4"),
         ("<p><ruby>東京<rt>とうきょう</rt></ruby>の天気", "東京の天気"),
         ('<p>So <math alttext="x^2"><mi>x</mi><mn>2</mn></math>', "So `$x^2$`"),
+        ('<a href="/x">&nbsp;<div></div></a><a href="/y"><img alt=""></a>Text', "Text"),
         ("<center>a</center><center>b</center>", "a\n\nb"),
         ("<p># a<p>```<p>&lt;b> [x](javascript:y)", "\\# a\n\n\\```\n\n\\<b> [x]\\(javascript:y)"),
         ("<p><code>&lt;b>[x](y)</code>", "`<b>[x](y)`"),

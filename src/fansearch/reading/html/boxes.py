@@ -1,7 +1,8 @@
 """How much text, and of what kind, each part of a page holds."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Iterable
 
+from fansearch.reading.html.clutter import Kind, kind_of
 from fansearch.reading.html.dom import Element, Text
 
 HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
@@ -25,17 +26,18 @@ class Box:
     """An element that has text, with the sizes of all the text inside it."""
 
     __slots__ = (
-        *("element", "tag", "parent", "children", "is_link", "is_core", "has_data"),
+        *("element", "tag", "parent", "children", "kind", "is_link", "has_title", "has_data"),
         *("own", "loose", "size", "linked", "prose"),
     )
 
     def __init__(self, element: Element, parent: "Box | None") -> None:
         self.element = element
-        self.tag = element.tag
+        self.tag = tag = element.tag
         self.parent = parent
         self.children: list[Box] = []
-        self.is_link = self.tag == "a" and element.attr("href") is not None
-        self.is_core = False  # is or holds the headline or the main landmark
+        self.kind: Kind | None = None
+        self.is_link = tag == "a" and element.attr("href") is not None
+        self.has_title = False  # is or holds the headline
         self.has_data = False  # is or holds code or a table with headers
         self.own = 0  # directly inside the element
         self.loose = 0  # unlinked and in no inner block
@@ -75,54 +77,56 @@ class Box:
         return line
 
     def outermost(self, test: Callable[["Box"], bool]) -> list["Box"]:
-        """The boxes inside this one that pass the test, are not core, and are in no other such."""
+        """The boxes that pass the test and lie in no other that does, tested in document order.
+
+        The title and what holds it are never among them.
+        """
         found = []
-        waiting = self.children[:]
-        while waiting:
-            box = waiting.pop()
-            if test(box) and not box.is_core:
-                found.append(box)
-            else:
-                waiting += box.children
-        return found
-
-    def remove(self, boxes: Collection["Box"]) -> None:
-        if boxes:
-            self.sweep(set(boxes).__contains__)
-
-    def sweep(self, unwanted: Callable[["Box"], bool]) -> None:
-        """Drop the unwanted boxes inside this one, asking about them in document order."""
-        kept = [self]
         waiting = self.children[::-1]
         while waiting:
             box = waiting.pop()
-            if unwanted(box):
-                box.element.decompose()
-                box.size = 0
-            elif box.children:
-                kept.append(box)
+            if test(box) and not box.has_title:
+                found.append(box)
+            else:
                 waiting += box.children[::-1]
-        for box in reversed(kept):
-            box.tally()
+        return found
+
+    def remove(self, boxes: Iterable["Box"]) -> None:
+        """Take boxes out of this one, and out of the page."""
+        changed = set()
+        for box in boxes:
+            box.element.decompose()
+            box.size = 0
+            outer = box.parent
+            while outer and outer not in changed:
+                changed.add(outer)
+                outer = outer.parent
+        order = [self]
+        for box in order:  # grows as it is read
+            order += filter(changed.__contains__, box.children)
+        for box in reversed(order):
+            if box.size:
+                box.tally()
 
 
-def measure(root: Element) -> dict[Element, Box]:
-    """A box for `root` and each element in it, in document order. Code is not looked into."""
-    boxes = {root: Box(root, None)}
-    waiting = [boxes[root]]
-    order = []
-    while waiting:
-        box = waiting.pop()
-        order.append(box)
+def measure(root: Element, headline: Element | None) -> Box:
+    """Boxes for `root` and for what has text in it. Code is not looked into."""
+    to_title = {headline, *headline.ancestors} if headline else set()
+    order = [Box(root, None)]
+    for box in order:  # grows as it is read
         if box.tag in ("pre", "code"):
             box.own = size_of(box.element.text)
             continue
         for node in box.element:
-            if type(node) is Text:
-                box.own += size_of(node.data)
-            elif type(node) is Element:
-                box.children.append(Box(node, box))
-        waiting += box.children[::-1]
+            if type(node) is Element:
+                if len(node):
+                    box.children.append(Box(node, box))
+            elif type(node) is Text and not (text := node.data).isspace():
+                box.own += size_of(text)
+        order += box.children
     for box in reversed(order):
         box.tally()
-    return {box.element: box for box in order if box.size or box.parent is None}
+        if box.size:
+            box.kind = kind_of(box.element, box.tag)
+            box.has_title = box.element in to_title
+    return order[0]

@@ -1,13 +1,15 @@
 """What an element's tag, role and class names say about it."""
 
 import re
-from enum import Enum, auto
+from enum import IntEnum, auto
 from functools import lru_cache
 
 from fansearch.reading.html.dom import Element
 
 
-class Kind(Enum):
+class Kind(IntEnum):
+    """Where an element has several, the first wins."""
+
     CHROME = auto()
     """Surely the site's rather than the page's: a menu, a footer, a consent notice."""
     SUSPECT = auto()
@@ -51,20 +53,26 @@ _MODIFIER = re.compile(r"(?:^|[-_])(?:has|with|no|not|is|tag|category)[-_A-Z]|[:
 _HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
 _UNFOLDS = re.compile(r"accordion|collaps|answer|faq|panel|region|spoiler|toggle|\btab(?!le)", re.I)
 _NOTES = re.compile(r"note|admonition|callout")
+_BETWEEN_PARAGRAPHS = ":is(p, pre) + aside:has(+ :is(p, pre, h2, h3))"
+_TELLING = frozenset({"id", "role", "style", "hidden", "aria-hidden"})
 _LONGEST_NAME = 300
 
 
 def kind_of(element: Element, tag: str) -> Kind | None:
-    if not element.attrs:
-        return _TAGS.get(tag)
-    names, role = element.attr("class") or "", element.attr("role") or ""
+    names = element.attr("class") or ""
+    if tag not in _TAGS and _TELLING.isdisjoint(
+        element.attrs
+    ):  # most elements: spare them the rest
+        return _kind_of_names(names[:_LONGEST_NAME])
+    role = element.attr("role") or ""
     if tag == "aside" and _NOTES.search(names + role):
         return None
-    stated = _ROLES.get(role) or _TAGS.get(tag)
+    in_the_text = tag == "aside" and element.matches(_BETWEEN_PARAGRAPHS)
+    stated = _ROLES.get(role) or (None if in_the_text else _TAGS.get(tag))
     if stated is Kind.CHROME:
         return stated
     anchor = element.attr("id") or ""
-    if anchor and not _is_slug(anchor, element):
+    if anchor and not _is_slug(element):
         names += " " + anchor
     named = _kind_of_names(names[:_LONGEST_NAME])
     if named is not Kind.CHROME and (stated or _is_hidden(element, f"{names} {role}")):
@@ -83,7 +91,7 @@ def _is_hidden(element: Element, names: str) -> bool:
     return hidden and not _UNFOLDS.search(names)
 
 
-def _is_slug(anchor: str, element: Element) -> bool:
+def _is_slug(element: Element) -> bool:
     """An id made from a heading, such as "cookie-objects", names a subject and not a purpose."""
     if element.tag not in ("div", "ul"):
         return element.tag != "ol"
@@ -92,9 +100,13 @@ def _is_slug(anchor: str, element: Element) -> bool:
 
 @lru_cache(maxsize=4096)
 def _kind_of_names(names: str) -> Kind | None:
-    found: set[Kind | None] = set()
-    for name in names.split():
-        if not _MODIFIER.search(name):
-            words = [word.lower() for word in _WORD.findall(name)]
-            found.update(map(_NAMES.get, words + list(map(str.__add__, words, words[1:]))))
-    return next((kind for kind in Kind if kind in found), None)
+    return min(filter(None, map(_kind_of_name, names.split())), default=None)
+
+
+@lru_cache(maxsize=4096)
+def _kind_of_name(name: str) -> Kind | None:
+    if _MODIFIER.search(name):
+        return None
+    words = [word.lower() for word in _WORD.findall(name)]
+    words += map(str.__add__, words[:-1], words[1:])
+    return min(filter(None, map(_NAMES.get, words)), default=None)

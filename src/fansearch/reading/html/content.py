@@ -2,14 +2,22 @@
 
 from collections import defaultdict
 
-from fansearch.reading.html.boxes import HEADINGS, INLINE, LARGE_SHARE, SENTENCE, Box, measure
-from fansearch.reading.html.clutter import Kind, kind_of
+from fansearch.reading.html.boxes import (
+    HEADINGS,
+    INLINE,
+    LARGE_SHARE,
+    SENTENCE,
+    Box,
+    measure,
+    size_of,
+)
+from fansearch.reading.html.clutter import Kind
 from fansearch.reading.html.dom import Element
 from fansearch.reading.html.leftovers import drop_leftovers
 from fansearch.reading.html.metadata import Genre
 
+_MAIN_SHARE = 0.2  # a main landmark with less of the text is misplaced
 # Shares of the weight of the page.
-_MAIN_SHARE = 0.2  # a main landmark with less is misplaced
 _ARTICLE_SHARE = 0.5  # enough for what is marked as the article to be the content
 _BULK_SHARE = 0.75  # enough for anything to be the content
 _ESSAY = 500
@@ -20,36 +28,44 @@ _RUNNING_TEXT = HEADINGS | INLINE | {"p", "pre", "table", "dl", "ul", "ol", "blo
 
 def main_content(body: Element, headline: Element | None, genre: Genre, scripted: bool) -> Box:
     """Removes clutter from `body`, and returns the part of it that holds the content."""
-    boxes = measure(body)
-    page = boxes[body]
-    title = boxes.get(headline) if headline else None
-    mains = [boxes[found] for found in body.select("main, [role=main]") if found in boxes]
-    main = max(mains, key=lambda box: box.weight, default=None)
-    for core in filter(None, (title, main)):
-        for box in core.lineage():
-            box.is_core = True
-    named: defaultdict[Kind | None, set[Box]] = defaultdict(set)
-    for box in boxes.values():
-        named[kind_of(box.element, box.tag)].add(box)
-
-    _drop_chrome(page, named[Kind.CHROME], title, scripted)
-    if main and main.weight >= _MAIN_SHARE * page.weight:
-        page = main
-    _drop_suspects(page, named[Kind.SUSPECT])
+    root = _main_landmark(body) or body
+    page = measure(root, headline)
+    title = _title(page)
+    _drop_chrome(page, title, scripted)
+    _drop_suspects(page)
     article = None
     if genre != "discussion":
-        _drop_remarks(page, named[Kind.REMARKS], genre)
-        article = _article(page, title, named[Kind.CONTENT])
+        _drop_remarks(page, genre)
+        article = _article(page, title)
     _drop_surroundings(page, title, article, genre)
     drop_leftovers(page, title)
     return page
 
 
-def _drop_chrome(page: Box, named: set[Box], title: Box | None, scripted: bool) -> None:
+def _main_landmark(body: Element) -> Element | None:
+    found = body.select("main, [role=main]")[:5]
+    sizes = {main: size_of(main.text) for main in found}
+    best = max(found, key=sizes.__getitem__, default=None)
+    if not best or not sizes[best]:
+        return None
+    # Menus can be far longer than the page, so only paragraphs count against a small landmark.
+    outside = body.select("p:not(main *, [role=main] *, nav *, footer *, [role=dialog] *)")
+    rivals = sum(size_of(paragraph.text) for paragraph in outside[:500])
+    return best if sizes[best] >= _MAIN_SHARE * (sizes[best] + rivals) else None
+
+
+def _title(page: Box) -> Box | None:
+    box = page
+    while inner := next((child for child in box.children if child.has_title), None):
+        box = inner
+    return box if box.has_title else None
+
+
+def _drop_chrome(page: Box, title: Box | None, scripted: bool) -> None:
     def is_chrome(box: Box) -> bool:
         if box.tag == "header" and _is_mostly_links(box):
             return not box.element.closest("article, main, section")
-        return box in named
+        return box.kind is Kind.CHROME
 
     chrome = page.outermost(is_chrome)
     left = page.size - sum(box.size for box in chrome) - (title.size if title else 0)
@@ -60,10 +76,10 @@ def _drop_chrome(page: Box, named: set[Box], title: Box | None, scripted: bool) 
     page.remove(chrome)
 
 
-def _drop_suspects(page: Box, named: set[Box]) -> None:
+def _drop_suspects(page: Box) -> None:
     """A suspect stays if it holds much of the page, alone or with its lookalikes."""
     for _ in range(10):  # those inside a spared one come up in the next round
-        found = page.outermost(named.__contains__)
+        found = page.outermost(lambda box: box.kind is Kind.SUSPECT)
         weights: defaultdict[tuple[str, str], float] = defaultdict(float)
         for box in found:
             weights[_look(box)] += box.weight
@@ -73,28 +89,32 @@ def _drop_suspects(page: Box, named: set[Box]) -> None:
             for box in found
             if weights[_look(box)] >= LARGE_SHARE * page.weight
             or (hold_the_prose and box.prose >= _ESSAY)
+            or (box.has_data and box.tag in ("aside", "form") and page.tag != "body")
         }
         if not spared:
             page.remove(found)
             break
-        named = named - spared
+        for box in spared:
+            box.kind = None
 
 
-def _drop_remarks(page: Box, named: set[Box], genre: Genre) -> None:
+def _drop_remarks(page: Box, genre: Genre) -> None:
     """Where they outweigh the rest of a page that is not declared a work, they may be its point."""
-    remarks = page.outermost(lambda box: box in named and box.tag not in INLINE)
+    remarks = page.outermost(lambda box: box.kind is Kind.REMARKS and box.tag not in INLINE)
     said = sum(box.prose for box in remarks)
     if page.prose - said >= max(_ESSAY, 0 if genre == "work" else said):
         page.remove(remarks)
 
 
-def _article(page: Box, title: Box | None, named: set[Box]) -> Box | None:
+def _article(page: Box, title: Box | None) -> Box | None:
     """What is marked as the article, unless it has rivals as the posts of a thread do."""
-    found = page.outermost(named.__contains__)
+    found = page.outermost(lambda box: box.kind is Kind.CONTENT)
     if sum(box.prose > 0 for box in found) > 1:
         return None
     if title:
-        found += [box for box in title.lineage() if box.tag == "article" or box in named]
+        found += [
+            box for box in title.lineage() if box.tag == "article" or box.kind is Kind.CONTENT
+        ]
     large = (box for box in found if box.weight >= _ARTICLE_SHARE * page.weight)
     return max(large, key=lambda box: box.weight, default=None)
 

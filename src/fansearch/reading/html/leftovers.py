@@ -24,14 +24,14 @@ def drop_leftovers(page: Box, title: Box | None) -> None:
     twins = set(_twins(page))
     # Within a main landmark, links after the prose are the author's.
     is_essay = page.tag == "body" and page.prose > LARGE_SHARE * page.size
-    before_title = bool(title and page in title.lineage())
+    before_title = title is not None
 
     def is_leftover(box: Box) -> bool:
         nonlocal seen_prose, before_title
         before_title &= box is not title
         if box in twins or _is_control(box):
             return True
-        if box.tag in _GROUPS and not box.is_core and not box.has_data:
+        if box.tag in _GROUPS and not box.has_data:
             small = box.weight < LARGE_SHARE * page.weight
             if small and _is_promotion(box):
                 return True
@@ -44,7 +44,7 @@ def drop_leftovers(page: Box, title: Box | None) -> None:
             seen_prose += box.loose
         return False
 
-    page.sweep(is_leftover)
+    page.remove(page.outermost(is_leftover))
 
 
 def _is_control(box: Box) -> bool:
@@ -74,7 +74,7 @@ def _twins(parent: Box) -> list[Box]:
     return [
         box
         for box in groups
-        if sizes[box.size] > 1 and first.setdefault(text_of(box.element), box) is not box
+        if 1 < sizes[box.size] <= 3 and first.setdefault(text_of(box.element), box) is not box
     ]
 
 

@@ -16,7 +16,7 @@ def resolve_links(content: Element, base_url: str) -> tuple[str, ...]:
     for link in content.select("a[href]"):
         href = (link.attr("href") or "").strip()
         link.attrs.clear()
-        label = next(link.stripped_strings, "")
+        label = next(filter(None, map(str.strip, link.strings)), "")
         if "#" in href and label in _PERMALINKS and link.text.strip() == label:
             link.decompose()
         elif label and room > 0 and (target := _web_address(href, base_url)):
