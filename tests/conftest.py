@@ -1,7 +1,10 @@
 """No test sees the machine's settings, and no provider URL points anywhere but loopback."""
 
 import os
+import shutil
 import socket
+import subprocess
+import time
 from pathlib import Path
 
 import pytest
@@ -9,6 +12,7 @@ from hypothesis import HealthCheck
 from hypothesis import settings as hypothesis_settings
 
 from fansearch.settings import Settings
+from fansearch.testing import StandIns, reset
 
 hypothesis_settings.register_profile(
     "quick",
@@ -47,6 +51,14 @@ def isolated(monkeypatch, tmp_path, dead_url):
             monkeypatch.setenv(name.upper(), dead_url)
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
     monkeypatch.chdir(tmp_path)
+    yield
+    reset()
+
+
+@pytest.fixture
+def stand_ins():
+    with StandIns() as running:
+        yield running
 
 
 @pytest.fixture(scope="session")
@@ -67,3 +79,27 @@ def needs():
         return found
 
     return check
+
+
+@pytest.fixture
+def redis_server(needs, tmp_path):
+    """A Redis or Valkey process of this test's own, with its `url`."""
+    program = needs(shutil.which("redis-server") or shutil.which("valkey-server"), "redis-server")
+    with socket.socket() as free:
+        free.bind(("127.0.0.1", 0))
+        port = free.getsockname()[1]
+    log = tmp_path / "redis.log"
+    log.touch()
+    options = ["--bind", "127.0.0.1", "--port", str(port), "--save", "", "--logfile", log]
+    with subprocess.Popen([program, *options]) as server:
+        while "Ready to accept" not in log.read_text():
+            assert server.poll() is None, log.read_text()
+            time.sleep(0.01)
+        server.url = f"redis://127.0.0.1:{port}"
+        yield server
+        server.kill()
+
+
+@pytest.fixture
+def redis_url(redis_server):
+    return redis_server.url
