@@ -13,7 +13,7 @@ STORY = "Bees dance to show where the flowers are. " * 12
 
 
 def shell(script):
-    return f"<title>App</title><noscript>Enable JavaScript</noscript><div id=root></div><script>{script}</script>"
+    return f"<noscript>Enable JavaScript</noscript><div id=root></div><script>{script}</script>"
 
 
 @pytest.fixture
@@ -63,7 +63,8 @@ async def test_a_shell_is_rendered_and_its_scripts_reach_nothing_forbidden(
             () => navigator.sendBeacon('{away}'), () => window.open('{away}'),
             () => new Worker('/worker.js'), () => new SharedWorker('/worker.js'),
             () => navigator.serviceWorker.register('/worker.js'),
-            () => add('<iframe src="/hop"></iframe><iframe src="{away}"></iframe><img src="{away}">'),
+            () => add('<iframe src="/hop"></iframe><iframe src="{away}"></iframe>'),
+            () => add('<img src="{away}">'),
             () => add('<link rel=preconnect href="{away}"><link rel=prefetch href="{away}">'),
             () => {{
                 const iceServers = [{{urls: 'stun:127.0.0.1:{stun.getsockname()[1]}'}}];

@@ -190,3 +190,19 @@ async def test_no_secret_reaches_a_page_a_result_or_a_log(make_reader, site, for
     assert site.requests[0].headers["authorization"] == "Basic bWU6U0VDUkVUMg=="
     assert "authorization" not in forbidden.requests[0].headers
     assert "SECRET" not in f"{pages}{caplog.text}{[str(r.headers) for r in site.requests]}"
+
+
+async def test_a_forwarding_page_is_followed_under_the_guard(reader, site, forbidden, article):
+    def forwarding(path, target):
+        return site.add(path, f"<meta http-equiv=refresh content='0; URL={target}'><p>Moved")
+
+    site.add("/new", article("The real page"))
+    site.add("/loop-b", status=302, location="/loop-a")
+    urls = [
+        forwarding("/old", "/new"),
+        forwarding("/out", forbidden.add("/")),
+        forwarding("/loop-a", "/loop-b"),
+    ]
+    old, out, loop = await reader.extract_many(urls)
+    assert old["content"] == "The real page"
+    assert (out["error_type"], loop["error_type"]) == ("private_address", "too_many_redirects")

@@ -50,15 +50,17 @@ def read(make_reader, network):
     return extract
 
 
-PRIVATE = """127.0.0.1 127.1 2130706433 0x7f.1 0177.0.0.1 127.0.0.1. １２７。０。０。１ %31%32%37.0.0.1
-    0 0.0.0.0 10.1.2.3 172.16.0.1 192.168.1.1 169.254.0.7 100.64.0.1 192.0.0.9 198.18.0.1 224.0.0.1
-    255.255.255.255 [::1] [::] [fe80::1] [fc00::1] [fec0::1] [ff02::1] [::ffff:10.0.0.1] [::10.0.0.1]
-    [64:ff9b::10.0.0.1] [64:ff9b:1::1] [2002:a00:1::] [2001::1] LocalHost localhost.
-    example.org@10.0.0.1 10.0.0.1\\@example.org 10.0.0.1#@example.org""".split()  # noqa: SIM905
+PRIVATE = """
+    127.0.0.1 127.1 2130706433 0x7f.1 0177.0.0.1 127.0.0.1. １２７。０。０。１ %31%32%37.0.0.1
+    0 0.0.0.0 10.1.2.3 172.16.0.1 192.168.1.1 169.254.0.7 100.64.0.1 192.0.0.9 198.18.0.1
+    224.0.0.1 255.255.255.255 [::1] [::] [fe80::1] [fc00::1] [fec0::1] [ff02::1] [::10.0.0.1]
+    [::ffff:10.0.0.1] [64:ff9b::10.0.0.1] [64:ff9b:1::1] [2002:a00:1::] [2001::1] LocalHost
+    localhost. example.org@10.0.0.1 10.0.0.1\\@example.org 10.0.0.1#@example.org
+"""
 
 
 async def test_private_addresses_are_refused_however_spelled(read, network):
-    for host in PRIVATE:
+    for host in PRIVATE.split():
         network.redirects["/hop"] = f"http://{host}/".encode()
         for url in (f"http://{host}/", "https://example.org/hop"):
             assert (await read(url))["error_type"] == "private_address", host

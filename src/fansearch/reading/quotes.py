@@ -28,7 +28,9 @@ _UNIT = re.compile(
 _IN_WORDS = str.maketrans("’ʼ‘´`−–", "'''''--", "\n‐‑\xad\u200b\u200c\u200d\u2060")
 _ESCAPE = re.compile(r"\\([!-/:-@\[-`{-~])")
 _ASIDE = re.compile(
-    r"\[(?:\^?\d{1,3}(?:[,–-] ?\d{1,3}){0,9}|citation needed|edit)\]|^ {0,8}\d{1,3}\. ", re.M
+    r"\[(?:\^?\d{1,3}(?:[,–-] ?\d{1,3}){0,9}|citation needed|edit)\]|^ {0,8}\d{1,3}\. "
+    r"|(?:(?<=[.,;:”])|(?<=[a-z]{4}))\^\d{1,3}",
+    re.M,
 )
 _CONTEXT_CHARACTERS = 300
 
@@ -47,7 +49,7 @@ def has_words(quote: str) -> bool:
 
 def find_quote(markdown: str, quote: str) -> Match:
     text = _plain(markdown)
-    wanted = "".join(key for key, _ in _units(_plain(quote)))
+    wanted = "".join(key for key, _ in _units(_plain("\n" + quote)))
     bare = _blanked(PAGE_MARK, text)
     # People quote a sentence with or without its footnote marks and list numbers.
     for variant in dict.fromkeys((bare, _blanked(_ASIDE, bare))):

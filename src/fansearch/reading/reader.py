@@ -17,6 +17,7 @@ from fansearch.reading.download import BadStatus
 from fansearch.reading.evidence import Candidate, Research, allot, shortlist
 from fansearch.reading.finding import Recall, Shelf, Target, target_of
 from fansearch.reading.guard import Guard, Resolver, resolve, without_login
+from fansearch.reading.margins import whole_text
 from fansearch.reading.passages import excerpt
 from fansearch.reading.quotes import Match, find_quote, has_words
 from fansearch.reading.research import Row, read_top, sources_wanted
@@ -151,7 +152,13 @@ class Reader:
 
         async def look_in(source: Source) -> Match:
             text = f"{source.document.markdown}\n\n{source.document.title}"
-            return await self._workers.run(len(text), find_quote, text, quote)
+            match = await self._workers.run(len(text), find_quote, text, quote)
+            if match.found or not (html := source.html):
+                return match
+            size = len(html.data)
+            text = await self._workers.run(size, whole_text, html.data, html.content_type)
+            wider = await self._workers.run(len(text), find_quote, text, quote)
+            return wider if wider.found else match
 
         async def check() -> dict[str, Any]:
             target = await target_of(url_or_id, self._recall)

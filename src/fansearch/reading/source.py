@@ -11,12 +11,15 @@ from fansearch.reading.browser import Browser
 from fansearch.reading.convert import checked, convert, is_pdf, media_type
 from fansearch.reading.document import Document, Unreadable
 from fansearch.reading.download import BadStatus, Download, File
-from fansearch.reading.guard import Guard
+from fansearch.reading.guard import Guard, web_url
+from fansearch.reading.margins import forwarded_to
 from fansearch.reading.session import Session, Transports
 from fansearch.reading.workers import Workers
 from fansearch.settings import Settings
 
 PDF = "application/pdf"
+_FORWARDS = 3
+_NOTICE_CHARACTERS = 600  # "This page has moved" and the like
 _PLACEHOLDER_CHARACTERS = 200  # more, unchanged by its scripts, was a short page all along
 
 
@@ -25,12 +28,12 @@ class Source:
     url: str  # after redirects
     document: Document
     content_type: str
+    html: File | None = None
     full_text_error: str | None = None  # why this is a paper's page and not its full text
 
     @property
     def size(self) -> int:
-        document = self.document
-        return sum(map(len, (document.markdown, *document.links, *document.meta.values())))
+        return len(self.document.markdown) + (len(self.html.data) if self.html else 0)
 
 
 class Loader:
@@ -55,8 +58,7 @@ class Loader:
         try:
             with anyio.CancelScope() as clock:
                 download = Download(session, self._settings, clock)
-                file = await download.get(url)
-                document = await self._parse(file)
+                file, document = await self._follow(download, url)
             if clock.cancelled_caught:
                 raise timed_out(download.seconds)
             if document.script_shell and not document.wall:
@@ -68,7 +70,20 @@ class Loader:
         except Unreadable as wall:
             raise BadStatus.of(file.status_code, wall.error_type, wall.message[:-1]) from None
         kind = PDF if is_pdf(file.data) else media_type(file.content_type) or "text/html"
-        return Source(file.url, document, kind)
+        return Source(file.url, document, kind, file if _is_page(file) else None)
+
+    async def _follow(self, download: Download, url: URL) -> tuple[File, Document]:
+        """Downloads and parses, going on past pages that only forward to another."""
+        for _ in range(_FORWARDS + 1):
+            file = await download.get(url)
+            document = await self._parse(file)
+            if document.wall or len(document.markdown) > _NOTICE_CHARACTERS or not _is_page(file):
+                return file, document
+            arguments = (file.data, file.url, file.content_type)
+            if not (target := await self._workers.run(len(file.data), forwarded_to, *arguments)):
+                return file, document
+            url = web_url(target)
+        raise Unreadable("too_many_redirects", f"Gave up after {_FORWARDS} forwarding pages.")
 
     async def _parse(self, file: File) -> Document:
         arguments = (file.data, file.url, file.content_type)
@@ -85,6 +100,10 @@ class Loader:
                 raise Unreadable("empty", "The page has no content, even after its scripts ran.")
             return file, document
         raise timed_out(limits.BROWSER_SECONDS)
+
+
+def _is_page(file: File) -> bool:
+    return "html" in file.content_type.lower() and not is_pdf(file.data)
 
 
 def timed_out(seconds: float) -> Unreadable:

@@ -5,14 +5,16 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from fansearch.reading.pages import PAGE_MARK
-from fansearch.tokens import cut_to_tokens, estimate_tokens
+from fansearch.tokens import MOST_CHARACTERS, cut_to_tokens, estimate_tokens
 
 SENTENCE_END = re.compile(
     r"""(?<=[^\d\s][.!?])["”’)]*\s+(?=[^a-z\s])|(?<=\w\d[.!?])\s+(?=[A-Z])|(?<=[。！？।])[”」』]*\s*"""
     r"|\n(?=[ \t]{0,12}(?:[-*+|>]|\d{1,4}\.) )|\n\n+"
 )
-_BREAKS = (SENTENCE_END, re.compile(r"\n+"), re.compile(r"\s+|(?<=[，、；])"))
-_URL_AT_END = re.compile(r"(?:\[[^\[\]]{0,200}\]\()?https?://[!-~]*$")
+_WORD_END = re.compile(r"(?:\s++|(?<=[，、；]))(?![^\[\]\n]{0,80}+\]\()")  # outside a link's text
+_BREAKS = (SENTENCE_END, re.compile(r"\n+"), _WORD_END)
+_URL = re.compile(r"(?:\[[^\[\]]{0,200}\]\()?https?://[!-~]+")
+_LONGEST_URL = 2000
 _FENCE = re.compile(r" {0,3}(`{3,}|~{3,})(?=[^`]*$)")
 _HEADING = re.compile(r"#{1,6} ")
 _TABLE_HEAD = re.compile(r"\|[^\n]{0,300}\n\|[-:| ]{3,300}\n")
@@ -31,17 +33,20 @@ class Span:
 
 def cut(text: str, start: int, max_tokens: int) -> int:
     """The end of the longest clean piece from `start`. It is always past `start`."""
-    piece = cut_to_tokens(text[start : start + max_tokens * 32], max_tokens)
+    piece = cut_to_tokens(text[start : start + max_tokens * MOST_CHARACTERS], max_tokens)
     if start + len(piece) >= len(text):
         return len(text)
     for pattern in (re.compile(r"\n\n+"), *_BREAKS):
         if ends := [found.end() for found in pattern.finditer(piece, len(piece) * 2 // 3)]:
             return start + max(ends[-1], 1)
-    last_word = max(piece.rfind(" "), piece.rfind("\n")) + 1
-    scheme = max(piece.rfind("http"), last_word)
-    url = _URL_AT_END.search(text[start : start + len(piece) + 8], max(scheme - 203, 0))
-    end = url.start() if url and url.start() < len(piece) else len(piece)
-    return start + (end or len(piece) or 1)
+    end = start + max(len(piece), 1)
+    url = _url_across(text, start, end)
+    return url.start() if url and url.start() > start else end  # no budget may stall the reading
+
+
+def _url_across(text: str, start: int, place: int) -> re.Match[str] | None:
+    urls = _URL.finditer(text, start, place + _LONGEST_URL)
+    return next((url for url in urls if url.start() < place < url.end()), None)
 
 
 def split(text: str, size: int) -> list[Span]:
@@ -64,7 +69,7 @@ def split(text: str, size: int) -> list[Span]:
             lead_in = Span(first, end, heading, page)
             continue
         head = _TABLE_HEAD.match(block)
-        opening = f"{fence}\n" if fence else head[0] if head else ""
+        opening = block[:40].partition("\n")[0] + "\n" if fence else head[0] if head else ""
         for left, right in _pieces(text, start, end, size, 1 if fence or head else 0):
             before, after = opening * (left > start), f"\n{fence}" * bool(fence and right < end)
             spans.append(
@@ -108,9 +113,9 @@ def _pieces(text: str, start: int, end: int, size: int, level: int) -> Iterator[
                 start, used = at, 0
             at, used = stop, used + cost
         yield from _pieces(text, start, end, size, level + 1)
-    elif text[start:end].isascii() and "://" in text[start:end]:
-        yield start, end
     else:
         word, at = text[start:end], 0
         while at < len(word):
-            yield start + at, start + (at := cut(word, at, size))
+            stop = cut(word, at, size)
+            url = _url_across(word, at, stop)  # one that is too long becomes a passage of its own
+            yield start + at, start + (at := url.end() if url else stop)

@@ -1,0 +1,112 @@
+import json
+import re
+import time
+from collections import Counter
+
+import pytest
+
+from fansearch import to_markdown
+from fansearch.reading import limits
+
+pytestmark = pytest.mark.anyio
+
+PICTURE = b"q 612 0 0 792 0 0 cm BI /W 1 /H 1 /CS /G /BPC 8 ID x EI Q "
+STAMP = b"BT /F 8 Tf 20 20 Td (Scanned by a phone) Tj ET"
+LOCK = b"/ID[(a)(a)]/Encrypt<</Filter/Standard/V 1/R 2/P -4/O(%s)/U(%s)>>" % (b"o" * 32, b"u" * 32)
+
+
+def test_pages_are_numbered_and_broken_words_mended(make_pdf):
+    first = "A well-known hive is on the moun-\ntain, with C-\nrich soil and well-\nknown bees.\n1"
+    assert to_markdown(make_pdf(first, PICTURE, "The end.")) == (
+        "[Page 1]\n\nA well-known hive is on the mountain, with C-rich soil and well-known bees."
+        "\n\n[Page 2]\n\n(This page has no text layer.)\n\n[Page 3]\n\nThe end."
+    )
+
+
+def test_what_cannot_be_read_is_named(make_pdf, monkeypatch):
+    monkeypatch.setattr(limits, "PDF_PAGES", 2)
+    for data, cause in (
+        (make_pdf(PICTURE), "scanned"),
+        (make_pdf(PICTURE + STAMP), "scanned"),
+        (make_pdf("Secret", trailer=LOCK), "encrypted"),
+        (make_pdf("Cut short")[:90], "damaged"),
+        (make_pdf("a", "b", "c"), "over 2 pages"),
+        (b"<p>" * limits.PAGE_BYTES, "over 10 MB"),
+    ):
+        with pytest.raises(ValueError, match=cause):
+            to_markdown(data)
+
+
+def test_a_page_about_pdfs_is_not_one():
+    assert to_markdown(b"<p>Files start with %PDF-1.7 always") == "Files start with %PDF-1.7 always"
+
+
+async def test_pdfs_read_at_once_match_those_read_alone(reader, site, make_pdf):
+    title = b"BT /F 20 Tf 50 700 Td (Paper on bees) Tj /F 9 Tf 0 -30 Td (by someone) Tj ET"
+    files = [make_pdf(title, *(f"Page {n} of {copy}" for n in range(9))) for copy in range(20)]
+    kinds = ("application/octet-stream", "text/html")
+    urls = [site.add(f"/get?id={n}", data, kinds[n % 2]) for n, data in enumerate(files)]
+    broken = site.add("/broken", files[0][:90])
+    failure, *pages = await reader.extract_many([broken, *urls])
+    assert failure["error_type"] == "broken_pdf"
+    assert [page["content"] for page in pages] == [to_markdown(data) for data in files]
+    assert {(page["title"], page["content_type"]) for page in pages} == {
+        ("Paper on bees", "application/pdf")
+    }
+    assert len(site.requests) == 21
+
+
+async def test_only_a_pdf_is_retried_and_only_so_often(make_reader, site, make_pdf):
+    reader = make_reader(fansearch_allow_hosts=site.host, research_pdf_max_retries=1)
+
+    def flaky(handler):
+        data = make_pdf("Second try")
+        handler.reply(
+            data[:99] if site.hits("/flaky") == 1 else data, "", 200, {"content_length": len(data)}
+        )
+
+    statuses = {"/down.pdf": 503, "/gone.pdf": 404, "/page": 503}
+    urls = [site.add(path, status=status) for path, status in statuses.items()]
+    *_, page = await reader.extract_many([*urls, site.add("/flaky", flaky)])
+    assert "Second try" in page["content"]
+    assert [site.hits(path) for path in statuses] == [2, 1, 1]
+
+
+async def test_a_pdf_has_its_own_time_limit(make_reader, site, make_pdf, monkeypatch):
+    def slow(handler):
+        data = make_pdf("Worth the wait")
+        handler.reply(data[:99], "", 200, {"content_length": len(data)})
+        time.sleep(0.5)
+        handler.wfile.write(data[99:])
+
+    url = site.add("/", slow)
+    hasty = make_reader(fansearch_allow_hosts=site.host, research_pdf_timeout_seconds=0.05)
+    assert (await hasty.extract(url))["error_type"] == "timeout"
+    monkeypatch.setattr(limits, "PAGE_SECONDS", 0.4)
+    assert (await make_reader(fansearch_allow_hosts=site.host).extract(url))["success"]
+
+
+async def test_a_paper_is_read_in_full_or_says_that_it_was_not(reader, site, rows, make_pdf):
+    page = site.add("/abstract", "Only the abstract", "text/plain")
+    rows["open"] = {"url": page, "pdf_url": site.add("/open", make_pdf("The full text"))}
+    rows["shut"] = {"url": page, "pdf_url": site.add("/shut", "<p>Buy this paper")}
+    assert "The full text" in (await reader.extract("open"))["content"]
+    assert (await reader.check_quote("open", "the full text"))["page"] == 1
+    assert (await reader.check_quote("open", "the abstract"))["verdict"] == "found"
+    abstract = await reader.extract("shut")
+    assert abstract["content"] == "Only the abstract"
+    assert "full text could not be read" in abstract["note"]
+    assert (await reader.check_quote("shut", "the full text"))["verdict"] == "unreachable"
+
+
+def test_word_recall_on_real_papers(shared):
+    def words(text):
+        return Counter(re.findall(r"\w+", text.casefold()))
+
+    lines = (shared / "reading/index.jsonl").read_text(encoding="utf-8").splitlines()
+    papers = [entry for entry in map(json.loads, lines) if entry["type"] == "pdf"]
+    assert papers
+    for paper in papers:
+        gold = words(paper["gold_text"])
+        found = words(to_markdown((shared / "reading" / paper["file"]).read_bytes()))
+        assert (gold & found).total() / gold.total() > 0.95

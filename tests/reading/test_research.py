@@ -1,0 +1,84 @@
+import json
+
+import pytest
+
+from fansearch.ranking.identity import row_id
+from fansearch.reading import research
+from fansearch.results import Outcome, Results
+from fansearch.tokens import estimate_tokens
+
+pytestmark = pytest.mark.anyio
+
+FILLER = [f"Nothing much happened on day {n}, and the day after was the same." for n in range(40)]
+
+
+def found(urls, query="honey yield", answered=True, **providers):
+    rows = [{"id": row_id(url), "url": url, "title": "A page", "snippet": ""} for url in urls]
+    return Results(rows, query=query, answered=answered, providers=providers)
+
+
+@pytest.fixture
+def source(site, article):
+    def add(number):
+        facts = [f"Hive {number} had a honey yield of {n} kilos in year {n}." for n in range(30)]
+        return site.add(f"/{number}", article(*FILLER, *facts))
+
+    return add
+
+
+async def test_sources_that_fail_or_stall_are_replaced(reader, site, source, monkeypatch):
+    monkeypatch.setattr(research, "_PATIENCE_SECONDS", 0.5)
+    bad = [site.add("/gone", status=404), site.hang("/slow"), "ftp://x"]
+    good = [source(number) for number in range(7)]
+    report = await reader.research(found([good[0], *bad, *good[1:]]), deadline=20)
+    assert [(one["id"], one["url"]) for one in report["sources"]] == [
+        (row_id(url), url) for url in good[:5]
+    ]
+    assert [one["error_type"] for one in report["failed"]] == ["http_error", "timeout", "bad_url"]
+    assert site.hits("/6") == 0
+    assert json.loads(json.dumps(report)) == report
+    assert f"[{row_id(good[1])}] A page\nSource: {good[1]}\n\n" in report.to_markdown()
+
+
+async def test_the_deadline_gives_what_has_arrived(reader, site, source):
+    report = await reader.research(found([site.hang("/slow"), source(1)]), deadline=0.6)
+    assert (len(report["sources"]), len(report["failed"])) == (1, 1)
+    late = await reader.research(found([source(2)]), deadline=-1)
+    assert "none could be read" in late.to_markdown()
+
+
+async def test_the_whole_text_keeps_the_bound_and_loses_no_passage(reader, site, source, article):
+    chinese = site.add("/zh", article(*(f"第{n}个蜂箱的蜂蜜产量很高。" * 4 for n in range(60))))
+    urls = [chinese, site.add("/gone", status=404), *map(source, range(4))]
+    results = found(urls, "honey yield 蜂蜜产量", serper=Outcome("timeout"))
+    for budget in (1, 20, 60, 150, 300, 700, 2000):
+        report = await reader.research(results, max_tokens=budget, deadline=20)
+        text = report.to_markdown()
+        assert estimate_tokens(text) <= budget
+        assert all(passage in text for one in report["sources"] for passage in one["passages"])
+        if budget >= 300:
+            assert "serper" in text.partition("\n")[0]
+            assert len(report["sources"]) >= 2
+            assert estimate_tokens(text) > budget * 0.7
+
+
+async def test_a_repeated_passage_is_given_once(reader, site, article):
+    wire = "The honey yield fell by a third this year, the keepers' union said on Monday."
+    own = "In the north the honey yield was {} kilos a hive, according to local keepers."
+    urls = [
+        site.add("/a", article(wire, own.format(12))),
+        site.add("/mirror", article(wire.upper())),
+        site.add("/b", article(f"{wire} {own.format(21)}")),
+    ]
+    report = await reader.research(found(urls), deadline=20)
+    passages = [passage.lower() for one in report["sources"] for passage in one["passages"]]
+    assert sorted(passages) == [text.lower() for text in (own.format(12), own.format(21), wire)]
+
+
+async def test_nothing_to_cite_is_told_from_an_outage(reader):
+    empty = (await reader.research(found([]), deadline=5)).to_markdown()
+    assert empty == "There is nothing to cite: the search found no sources."
+    outage = await reader.research(found([], answered=False, serper=Outcome("error")), deadline=5)
+    assert outage["answered"] is False
+    assert "serper" in outage.to_markdown()
+    assert "nothing to cite: the search failed" in outage.to_markdown()
