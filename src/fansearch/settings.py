@@ -93,6 +93,8 @@ class Settings(BaseSettings):
     browser_control_url: str | None = Field(default=None, repr=False)
 
     fansearch_api_token: types.Key = None
+    fansearch_server_hosts: types.Names = frozenset()
+    fansearch_server_concurrency: int = Field(default=512, ge=1)
 
     _from_file: frozenset[str] = frozenset()
     _for_plugins: dict[str, SecretStr] = PrivateAttr(default_factory=dict)
