@@ -1,0 +1,22 @@
+import logging
+
+import anyio
+import click
+
+from fansearch.cli import options
+from fansearch.cli.session import client
+from fansearch.extras import require
+
+
+@click.command("mcp")
+@options.demo
+@click.option("-v", "--verbose", is_flag=True, help="Log at DEBUG, to stderr.")
+def command(demo: bool, verbose: bool) -> None:
+    """Serve search, read, research and check_quote to an MCP client over stdio."""
+    if verbose:
+        logging.getLogger("fansearch").setLevel(logging.DEBUG)
+    with client(demo, readable=True) as search:
+        require("mcp", "mcp", needed_by="fansearch mcp")
+        from fansearch.integrations.mcp import serve_stdio
+
+        anyio.run(serve_stdio, search)

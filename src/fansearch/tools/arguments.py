@@ -1,0 +1,111 @@
+"""The arguments of the four calls, read as models really send them.
+
+These models settle types. What a value means, such as a date or a domain, the library checks.
+"""
+
+from typing import Annotated, Any, get_args
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
+
+from fansearch.query.model import RECENCY, Vertical
+from fansearch.query.parse import MAX_RESULTS
+
+_UNSET = ("", "null", "none", "undefined")
+
+
+def _number(value: object) -> object:
+    if isinstance(value, bool):
+        raise ValueError("Input should be a number")
+    return value.strip("\"' ") if isinstance(value, str) else value
+
+
+def _listed(value: object) -> object:
+    """The library splits an item at commas and JSON brackets."""
+    return [value] if isinstance(value, str) else value
+
+
+def _is_unset(value: object) -> bool:
+    return value is None or (isinstance(value, str) and value.strip("\"' ").lower() in _UNSET)
+
+
+Whole = Annotated[int, BeforeValidator(_number)]
+Seconds = Annotated[float, BeforeValidator(_number)]
+Texts = Annotated[list[str], BeforeValidator(_listed)]
+
+
+class Arguments(BaseModel):
+    """An unknown name is refused: a misspelt filter must not be dropped in silence."""
+
+    model_config = ConfigDict(extra="forbid", coerce_numbers_to_str=True, str_strip_whitespace=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _without_unset(cls, given: Any) -> Any:
+        if not isinstance(given, dict):
+            return given
+        fields = cls.model_fields
+        return {
+            name: value
+            for name, value in given.items()
+            if not _is_unset(value) or (name in fields and fields[name].is_required())
+        }
+
+    def keywords(self) -> dict[str, Any]:
+        """Those that were given, for the library's method."""
+        return self.model_dump(exclude_unset=True)
+
+
+class SearchArguments(Arguments):
+    """Those of `InternetSearch.search()`."""
+
+    query: str = Field(description='Keywords. "Exact phrase", -word, site: and filetype: work.')
+    max_results: Whole = Field(default=10, ge=1, le=MAX_RESULTS, description="Rows to find.")
+    vertical: str | None = Field(
+        default=None,
+        description="news for current events, scholar for papers. Default: web.",
+        json_schema_extra={"enum": [*get_args(Vertical)]},
+    )
+    include_domains: Texts | None = Field(default=None, description="Only these, as example.org.")
+    exclude_domains: Texts | None = Field(default=None, description="Never these.")
+    recency: str | None = Field(
+        default=None,
+        description="Leave unset unless the question is about time: it drops all older sources.",
+        json_schema_extra={"enum": [*RECENCY]},
+    )
+    after: str | None = Field(default=None, description="Published on or after, as 2025-03-04.")
+    before: str | None = Field(default=None, description="Published on or before.")
+    country: str | None = Field(default=None, description="ISO code, as DE.")
+    language: str | None = Field(default=None, description="ISO code, as de or pt-BR.")
+    providers: Texts | None = Field(default=None, description="Ask only these providers.")
+    exclude_providers: Texts | None = Field(default=None, description="Do not ask these.")
+    mode: str | None = Field(default=None, description="fast, balanced or thorough.")
+    deadline: Seconds | None = Field(default=None, description="Return within these seconds.")
+    fresh: bool = Field(default=False, description="Skip the cache.")
+    explain: bool = Field(default=False, description="Add each row's score by part.")
+
+
+class Budgeted(Arguments):
+    max_tokens: Whole | None = Field(default=None, description="A bound on the reply's length.")
+
+
+class ResearchArguments(Budgeted, SearchArguments):
+    """Those of `InternetSearch.research()`."""
+
+
+class ReadArguments(Budgeted):
+    """Those of `InternetSearch.extract_content()` that a stranger may set."""
+
+    url: str = Field(min_length=1, description="A URL, or the id of a search result.")
+    query: str | None = Field(
+        default=None, description="What you want to know: a long page gives its best passages."
+    )
+    offset: Whole = Field(default=0, ge=0, description="To go on: the last reply's next_offset.")
+    deadline: Seconds | None = Field(default=None, gt=0, description="Give up after these seconds.")
+
+
+class CheckQuoteArguments(Arguments):
+    """Those of `InternetSearch.check_quote()`."""
+
+    url_or_id: str = Field(min_length=1, description="The source's URL, or its id from a search.")
+    quote: str = Field(description="The words exactly as you would quote them.")
+    deadline: Seconds | None = Field(default=None, gt=0, description="Give up after these seconds.")

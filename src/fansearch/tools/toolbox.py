@@ -1,0 +1,105 @@
+"""The dispatcher: a tool's name and a model's arguments in, a reply out."""
+
+from functools import partial
+from typing import Any
+
+import orjson
+from pydantic import ValidationError
+
+from fansearch.client import InternetSearch
+from fansearch.query.parse import MAX_RESULTS
+from fansearch.sync import SyncInternetSearch
+from fansearch.tools.catalogue import TOOLS, Tool
+from fansearch.tools.reply import Reply, Room, Shown, clipped, copies
+
+Client = InternetSearch | SyncInternetSearch
+
+MAX_TOKENS = 20_000  # some hosts refuse a reply above 25,000
+_FEWEST_TOKENS = {"text": 200, "data": 400, "both": 600}  # room for one row
+_USUAL_TOKENS = 3000  # this and the next are for each copy that is shown
+_TOKENS_A_ROW = 300
+_BY_NAME = {tool.name: tool for tool in TOOLS}
+
+
+class Toolbox:
+    """Runs the tools on `search`, or else on a client set up from the environment.
+
+    `shown` is what the host gives its model: `max_tokens` bounds all of that together.
+    """
+
+    def __init__(self, search: Client | None = None, *, shown: Shown = "text") -> None:
+        client = search or InternetSearch()
+        self.search = client._client if isinstance(client, SyncInternetSearch) else client
+        self._shown = shown
+
+    async def call(self, name: str, arguments: object = None) -> Reply:
+        """`arguments` is a dict or its JSON. A mistake in the call is an error reply."""
+        try:
+            if name not in _BY_NAME:
+                raise ValueError(f"There is no tool {name!r:.80}. Use: {', '.join(_BY_NAME)}.")
+            tool = _BY_NAME[name]
+            keywords, notes = _checked(tool, _decoded(arguments))
+            return await tool.run(self.search, keywords, self._room(keywords, notes))
+        except ValueError as error:
+            return Reply.refusal(clipped(str(error), 300))
+
+    def call_sync(self, name: str, arguments: object = None) -> Reply:
+        """`call()` without `await`. It also works where an event loop is running."""
+        return self.search._engine.runtime.loop.block(partial(self.call, name, arguments))
+
+    def _room(self, keywords: dict[str, Any], notes: list[str]) -> Room:
+        if "max_tokens" in keywords:
+            asked = keywords.pop("max_tokens")
+            tokens = _clamped("max_tokens", asked, _FEWEST_TOKENS[self._shown], MAX_TOKENS, notes)
+        else:
+            usual = max(_USUAL_TOKENS, _TOKENS_A_ROW * keywords.get("max_results", 0))
+            tokens = min(usual * copies(self._shown), MAX_TOKENS)
+        return Room(tokens, self._shown, " ".join(notes))
+
+
+def _decoded(arguments: object) -> dict[str, Any]:
+    try:
+        given = orjson.loads(arguments) if arguments and isinstance(arguments, str) else arguments
+    except orjson.JSONDecodeError as error:
+        raise ValueError(f"The arguments are not valid JSON: {error}.") from None
+    if given and not isinstance(given, dict):
+        raise ValueError('The arguments must be a JSON object, as in {"query": "honey bees"}.')
+    return given or {}  # type: ignore[return-value]
+
+
+def _checked(tool: Tool, given: dict[str, Any]) -> tuple[dict[str, Any], list[str]]:
+    """The library's keywords, and a note for a `max_results` that had to be clamped."""
+    try:
+        return tool.arguments.model_validate(given).keywords(), []
+    except ValidationError as error:
+        problems = error.errors()
+    for problem in problems:
+        if problem["loc"] == ("max_results",) and (limit := _limit(problem.get("ctx", {}))):
+            keywords, _ = _checked(tool, given | {"max_results": limit})
+            return keywords, [_note("max_results", 1, MAX_RESULTS, limit)]
+    faults = "; ".join(_fault(str(it["loc"][0]) if it["loc"] else "", it) for it in problems[:3])
+    raise ValueError(f"{faults}. {tool.name} takes: {', '.join(tool.schema['properties'])}.")
+
+
+def _limit(context: dict[str, Any]) -> int | None:
+    return context.get("ge") or context.get("le")
+
+
+def _fault(name: str, problem: Any) -> str:
+    if problem["type"] == "extra_forbidden":
+        return f"{name!r:.40} is not an argument"
+    if problem["type"] == "missing":
+        return f"{name} is required"
+    rule = problem["msg"].removeprefix("Value error, ").partition(",")[0]
+    return f"{name or 'arguments'}: {rule}, not {problem['input']!r:.40}"
+
+
+def _clamped(name: str, value: int, least: int, most: int, notes: list[str]) -> int:
+    used = min(max(value, least), most)
+    if used != value:
+        notes.append(_note(name, least, most, used))
+    return used
+
+
+def _note(name: str, least: int, most: int, used: int) -> str:
+    return f"{name} was clamped to {used}: it takes {least} to {most}."
