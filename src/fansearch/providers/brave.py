@@ -1,5 +1,6 @@
 """Brave Search: web and news, from its own index."""
 
+import re
 from typing import Any
 
 from fansearch.hit import Hit
@@ -17,6 +18,7 @@ MAX_COUNT = 20
 _OPERATORS: frozenset[Filter] = frozenset(
     {"site", "exclude_site", "filetype", "phrase", "exclude_word", "intitle"}
 )
+_SYNTAX = re.compile(r"(?<!\S)(?:-|(?:lang|language|loc|location):)\S+")
 _PERIODS = {"day": "pd", "week": "pw", "month": "pm", "year": "py"}
 
 
@@ -69,7 +71,7 @@ class Brave(Provider):
 
 
 def _search(query: Query) -> str:
-    return written(query, _OPERATORS, " OR ".join)
+    return written(query, _OPERATORS, " OR ".join, _SYNTAX)
 
 
 def _within_limits(search: str) -> str:

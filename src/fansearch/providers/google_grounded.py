@@ -127,7 +127,7 @@ class GoogleGrounded(Provider):
     def _refusal(self, response: Response) -> Failure:
         status, body = response.status, response.body
         usual = refusal(self, response)
-        message = self._login.redacted(usual.message) if self._login else usual.message
+        message = usual.message
         if status == 429:
             delay = _RETRY_DELAY.search(body)
             if _NO_ALLOWANCE.search(body) or (usual.reason == "quota" and not delay):
@@ -144,7 +144,7 @@ class GoogleGrounded(Provider):
         if status == 404:
             where = "GOOGLE_CLOUD_LOCATION" if self._login else self.url_setting.upper()
             return Failure("misconfigured", message, f"Check GEMINI_GROUNDING_MODEL and {where}.")
-        return Failure(usual.reason, message, usual.advice)
+        return usual
 
 
 def _prompt(query: Query) -> str:

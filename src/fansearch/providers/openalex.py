@@ -69,11 +69,8 @@ def _term(term: Term) -> str:
 
 def _hit(work: dict[str, Any], query: Query) -> Hit | None:
     place = work.get("primary_location")
-    links = [work.get("doi"), dig(place, "landing_page_url"), work.get("id")]
-    if query.operators.sites:  # a DOI hides the site
-        links.insert(0, links[1])
     hit = make_hit(
-        next(filter(None, links), None),
+        dig(place, "landing_page_url") or work.get("doi") or work.get("id"),
         work.get("title") or work.get("display_name"),
         _abstract(work.get("abstract_inverted_index")),
         iso_date(work.get("publication_date"), query.now),

@@ -18,6 +18,8 @@ if TYPE_CHECKING:
 SCOPE = "https://www.googleapis.com/auth/cloud-platform"
 REFRESH_TIMEOUT = 15
 
+_TOKEN_HOST = "oauth2.googleapis.com"
+_FILE_SETTING = "google_application_credentials"
 _LOG_IN = "Run `gcloud auth application-default login`, or set GOOGLE_APPLICATION_CREDENTIALS."
 
 
@@ -32,7 +34,8 @@ def vertex_origin(location: str) -> str:
 class VertexLogin:
     def __init__(self, settings: "Settings") -> None:
         self._settings = settings
-        self._file = settings.text("google_application_credentials")
+        # google-auth finds the file by the environment alone, never through `.env`.
+        self._file = None if settings.is_from_file(_FILE_SETTING) else settings.text(_FILE_SETTING)
         self.identity = f"{settings.google_cloud_project} {self._file}"
         self._credentials: Any = None
         self._turn = anyio.Lock()  # callers queue here, without a thread each
@@ -48,26 +51,12 @@ class VertexLogin:
             headers["x-goog-user-project"] = project
         return headers
 
-    def redacted(self, message: str) -> str:
-        """The token is in no setting, so the engine cannot know to remove it."""
-        token = self._credentials and self._credentials.token
-        return message.replace(token, "***") if token else message
-
     def destinations(self) -> dict[str, str]:
+        hosts = _token_hosts(self._file) if self._file else [_TOKEN_HOST]
+        found = dict.fromkeys(hosts, "your Google credentials, for a token")
         if not self._file:
-            return {
-                "oauth2.googleapis.com": "your Google credentials, for a token",
-                "metadata.google.internal": "a request for a token, if no credentials file exists",
-            }
-        try:
-            described = json.loads(Path(self._file).read_bytes())
-            fields = ("token_uri", "token_url", "service_account_impersonation_url")
-            hosts = [urlsplit(described[name]).netloc for name in fields if name in described]
-        except (OSError, TypeError, ValueError, AttributeError):
-            return {}  # nor can google-auth read it
-        return dict.fromkeys(
-            hosts or ["oauth2.googleapis.com"], "your Google credentials, for a token"
-        )
+            found["metadata.google.internal"] = "a request for a token, if gcloud has no login"
+        return found
 
     def _is_fresh(self) -> bool:
         return bool(self._credentials and self._credentials.valid)
@@ -104,6 +93,18 @@ class VertexLogin:
                     raise Failure("server_error", f"No token: {_words(error)}") from None
                 message = f"No usable Google credentials: {_words(error)}"
                 raise Failure("bad_key", message, _LOG_IN) from None
+
+
+def _token_hosts(file: str) -> list[str]:
+    try:
+        described = json.loads(Path(file).read_bytes())
+        if described["type"] == "authorized_user":  # google-auth ignores its `token_uri`
+            return [_TOKEN_HOST]
+        fields = ("token_uri", "token_url", "service_account_impersonation_url")
+        hosts = [urlsplit(described[name]).netloc for name in fields if name in described]
+    except (OSError, LookupError, TypeError, ValueError, AttributeError):
+        return []  # nor can google-auth read it
+    return [*hosts, _TOKEN_HOST] if "source_credentials" in described else hosts
 
 
 def _words(error: Exception) -> str:

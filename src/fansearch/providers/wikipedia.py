@@ -10,7 +10,7 @@ from fansearch.providers.base import Failure, Page, Provider, Rate
 from fansearch.providers.common.replies import error_message, read_json
 from fansearch.providers.common.requests import get
 from fansearch.providers.common.rows import collect, dig, make_hit
-from fansearch.providers.common.wording import WORD_FILTERS, quoting, shortened, written
+from fansearch.providers.common.wording import WORD_FILTERS, shortened, written
 from fansearch.query.model import Filter, Query
 
 if TYPE_CHECKING:
@@ -21,7 +21,7 @@ MAX_QUERY = 300
 _EDITION = re.compile(r"(?:https://)?([a-z]{2,3}|simple)\.(?:m\.)?wikipedia\.org")
 _NO_EDITION = frozenset({"ae", "lu", "nd", "oj"})
 # `-40` would exclude 40, and `prefix:` or `Help:` would change what is searched.
-_COMMANDS = re.compile(r"(?<!\S)(?:-[\d-]|-[A-Z]\d|[!~]|(?!intitle:)\w++:)\S+")
+_SYNTAX = re.compile(r"(?<!\S)(?:[-!~]|[\w-]++:)\S+")
 
 
 class Wikipedia(Provider):
@@ -83,7 +83,7 @@ class Wikipedia(Provider):
 
 
 def _search(query: Query) -> str:
-    return quoting(_COMMANDS, written(query, WORD_FILTERS, " OR ".join))
+    return written(query, WORD_FILTERS, " OR ".join, _SYNTAX)
 
 
 def _failure(code: str, words: str) -> Failure:

@@ -9,17 +9,18 @@ _TOKEN = re.compile(
     (?=\S)(?P<opening>(?:-?\(){0,20})
     (?P<body>
         (?P<minus>-?)
-        (?:(?P<name>site|filetype|ext|intitle|inurl|before|after):(?!:)
-           (?:(?<=site:)\ (?=[a-z][\w-]*(?:\.[\w-]+)*\.[a-z]{2,}(?:[\s/)]|$)))?
+        (?:(?P<name>(?a:site|filetype|ext|intitle|inurl|before|after)):(?!:)
+           (?:(?<=site:)\ (?=[a-z][\w-]*(?:\.[\w-]+)*\.[a-z]{2,}(?:[\s/).,?]|$)))?
         )?
         (?:"(?P<quoted>[^"]*)"(?![a-z0-9])(?P<closing>\)*)[,.;?!]* | (?P<bare>\S*))
     )
     """,
     re.VERBOSE | re.IGNORECASE,
 )
+_DATE = re.compile(r".*\d.*|today|yesterday", re.IGNORECASE)  # not CSS's `before:hover`
 _VALUES = {
     "filetype": re.compile(r"\.?\w{1,12}(?:[.,|]\w{1,12})*[,.;?]?"),
-    "before": (_DATE := re.compile(r".*\d.*|today|yesterday", re.IGNORECASE)),
+    "before": _DATE,
     "after": _DATE,
 }
 _WORD = re.compile(r"(?:[^\W\d_]{2}|(?=[^\x00-\x7f])[^\W\d_])[^=/\\:\"]*")
@@ -58,8 +59,8 @@ def tokenize(text: str) -> Iterator[Token]:
             if closes > 0:
                 end -= len(value) - len(core) + closes
                 value = core[:-closes]
-            elif opens and (unmatched > 0 or ")" not in text[end:]):  # `(a)b` or a lone `(`
-                start, opens, name, negated = found.start(), [], "", False
+            elif opens and not name and (unmatched > 0 or ")" not in text[end:]):
+                start, opens, negated = found.start(), [], False  # `(a)b`, or a lone `(`
                 value = text[start:end]
         if name:
             is_text = not value or (name in _VALUES and not _VALUES[name].fullmatch(value))

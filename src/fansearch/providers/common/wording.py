@@ -12,15 +12,25 @@ WORD_FILTERS: frozenset[Filter] = frozenset({"phrase", "exclude_word", "intitle"
 
 
 def written(
-    query: Query, known: Container[Filter], either: Callable[[Sequence[str]], str] = any_of
+    query: Query,
+    known: Container[Filter],
+    either: Callable[[Sequence[str]], str] = any_of,
+    syntax: re.Pattern[str] | None = None,
 ) -> str:
-    """The query with the `known` operators in Google's spelling, and without the others."""
+    """The query with the `known` operators in Google's spelling, and without the others.
+
+    Words that match `syntax` would be operators to this provider, and get quotes.
+    """
+
+    def literal(text: str) -> str:
+        return quoting(syntax, text) if syntax else text
+
     asked = query.operators
     if asked is NO_OPERATORS:
-        return query.text
+        return literal(query.text)
 
     def spelled(term: Term) -> str:
-        text = f'"{term.text}"' if term.phrase and "phrase" in known else term.text
+        text = f'"{term.text}"' if term.phrase and "phrase" in known else literal(term.text)
         return f"intitle:{text}" if term.in_title and "intitle" in known else text
 
     parts = [either([spelled(term) for term in clause]) for clause in asked.clauses]
