@@ -1,0 +1,1 @@
+"""Measurements of fansearch. Run each from the checkout: `python -m benchmarks.NAME`."""

@@ -1,0 +1,1 @@
+"""Speed beside jarviscore-framework, and through every interface."""
