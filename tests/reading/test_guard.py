@@ -1,11 +1,22 @@
 """Address ranges are tried on a fake resolver and transport: no socket is opened for them."""
 
+import asyncio
 import datetime
 import socket
 import ssl
+from contextlib import nullcontext
 
 import httpx
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from fansearch.reading.document import Unreadable
+from fansearch.reading.download import File
+from fansearch.reading.guard import Guard, parse_url
+from fansearch.reading.reader import Reader
+from fansearch.reading.session import Call, Session
+from fansearch.settings import Settings
 
 pytestmark = pytest.mark.anyio
 
@@ -207,3 +218,33 @@ def certificate_for(host):
     pem = serialization.Encoding.PEM
     secret = key.private_bytes(pem, serialization.PrivateFormat.PKCS8, serialization.NoEncryption())
     return secret + certificate.public_bytes(pem)
+
+
+@pytest.mark.parametrize(("page", "opens"), [("example.org", False), ("wiki.corp", True)])
+async def test_only_a_private_pages_scripts_reach_allowed_hosts(network, page, opens):
+    pytest.importorskip("playwright")
+    from fansearch.reading.tab import Tab
+
+    network.names["wiki.corp"] = ["10.0.0.5"]
+    session = Session(Settings(), Guard({"wiki.corp"}, network.resolve), None, network.transport)
+    async with session.open(Call(parse_url(page))) as (url, _):
+        Tab(File(url.href, b"", "text/html", 200), session)
+    with nullcontext() if opens else pytest.raises(Unreadable, match="private"):
+        async with session.open(Call(parse_url("wiki.corp/api"))):
+            pass
+
+
+@given(st.lists(st.sampled_from([*"/:@.[]%{}^|\\_ \n?#aé1", "xn--", "%00"])).map("".join))
+def test_no_url_or_redirect_raises(junk):
+    async def recall(row_id):
+        return None
+
+    async def resolver(host):
+        return [PUBLIC]
+
+    network = Network()
+    network.redirects["/hop"] = f"//{junk}".encode()
+    reader = Reader(Settings(), recall, resolver=resolver, transports=network.transport)
+    urls = [junk, f"http://{junk}", f"example.org/{junk}", "example.org/hop"]
+    for page in asyncio.run(reader.extract_many(urls)):
+        assert page["content"] == "Hello" or page["error"]

@@ -19,6 +19,8 @@ _TIDY = {
     **dict.fromkeys([*range(9), *range(11, 32), 0xAD, 0xFFFF]),
     **{code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)},  # ﬁ
 }
+_ACCENTS = dict(zip("¨´ˆ˜ˇ", "\u0308\u0301\u0302\u0303\u030c", strict=True))
+_LOOSE_ACCENT = re.compile(r"([¨´ˆ](?=[aeiouAEIOU])|˜(?=[anoN])|ˇ(?=[cerszCSZ]))(.)")  # from TeX
 _NOT_A_TITLE = re.compile(r"^(untitled|microsoft word|slide \d)|\.\w{3,4}$|^\S*$", re.IGNORECASE)
 _SCANNED_CHARACTERS = 40  # a page: no more than a stamp or a page number on top of the image
 
@@ -82,6 +84,9 @@ def _is_picture(page: pdfium.PdfPage) -> bool:
 
 def _paragraphs(text: str, number: int) -> str:
     """Keeps the lines, and ends a paragraph where a short one ends a sentence."""
+    text = _LOOSE_ACCENT.sub(
+        lambda pair: unicodedata.normalize("NFC", pair[2] + _ACCENTS[pair[1]]), text
+    )
     lines = [line for line in map(str.strip, text.split("\n")) if line]
     for edge in (0, -1):
         if len(lines) > 1 and lines[edge] == str(number):

@@ -72,6 +72,8 @@ class Session:
                         await response.aclose()
             except (httpx.TransportError, OSError) as error:
                 raise _network_failure(call.url, error) from None
+            except (httpx.InvalidURL, UnicodeError):  # httpx is stricter than browsers are
+                raise Unreadable("bad_url", "No request can be made of this URL.") from None
             call = _redirected(call, response)
         raise Unreadable("too_many_redirects", f"Gave up after {limits.REDIRECTS} redirects.")
 
@@ -123,9 +125,14 @@ class Session:
 
     async def _transport(self, origin: str, proxy: str | None) -> httpx.AsyncBaseTransport:
         if origin not in self._transports:
-            tls = await anyio.to_thread.run_sync(tls_context, self._settings.fansearch_verify)
             try:
-                self._transports.setdefault(origin, self._new_transport(verify=tls, proxy=proxy))
+                # The first one loads certificates and imports, which would stall the loop.
+                made = await anyio.to_thread.run_sync(
+                    lambda: self._new_transport(
+                        verify=tls_context(self._settings.fansearch_verify), proxy=proxy
+                    )
+                )
+                self._transports.setdefault(origin, made)
             except (ImportError, ValueError, httpx.InvalidURL):  # their text may show a password
                 raise Unreadable(
                     "network", "The proxy must be an http(s) URL; SOCKS needs httpx[socks]."

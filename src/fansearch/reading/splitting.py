@@ -8,8 +8,13 @@ from fansearch.reading.pages import PAGE_MARK
 from fansearch.tokens import MOST_CHARACTERS, cut_to_tokens, estimate_tokens
 
 SENTENCE_END = re.compile(
-    r"""(?<=[^\d\s][.!?])["”’)]*\s+(?=[^a-z\s])|(?<=\w\d[.!?])\s+(?=[A-Z])|(?<=[。！？।])[”」』]*\s*"""
-    r"|\n(?=[ \t]{0,12}(?:[-*+|>]|\d{1,4}\.) )|\n\n+"
+    r"""(?<=[^\d\s][.!?]) (?<!\b[A-Za-z]\.) (?<!\b(?:al|Dr|Mr|Ms|St|No|Eq|vs|cf)\.) (?<!\bFig\.)
+            ["”’)]*+ \s++ (?=[^a-z])
+      | (?<=\w\d[.!?]) \s++ (?=[A-Z])
+      | (?<=[。！？।]) [”」』]* \s*
+      | \n (?=[ \t]{0,12} (?:[-*+|>]|\d{1,4}\.) [ ])  # an item of a list, a row of a table
+      | \n\n+""",
+    re.VERBOSE,
 )
 _WORD_END = re.compile(r"(?:\s++|(?<=[，、；]))(?![^\[\]\n]{0,80}+\]\()")  # outside a link's text
 _BREAKS = (SENTENCE_END, re.compile(r"\n+"), _WORD_END)

@@ -26,9 +26,11 @@ _TIDY_AND_MEASURE = """
 _UNUSED = ("image", "media", "font", "eventsource", "ping")
 _NOT_RELAYED = ("content-encoding", "content-length", "transfer-encoding", "connection", "location")
 
+_AT_ONCE = 12
 _POLL_SECONDS = 0.1
 _QUIET_SECONDS = 0.4
 _QUIET_SECONDS_WHILE_BARE = 2.5  # a spinner is quiet too
+_STILL_SECONDS = 5.0
 _BARE_CHARACTERS = 400
 _SETTLE_SECONDS = 12.0
 
@@ -45,6 +47,7 @@ class Tab:
             _address(shell.url): {"body": shell.data, "content_type": shell.content_type or None}
         }
         self._relays: set[anyio.CancelScope] = set()
+        self._slots = anyio.Semaphore(_AT_ONCE)
         self._requests = self._bytes = 0
         self._instead: File | Unreadable | None = None  # where the page's scripts sent us
 
@@ -88,23 +91,29 @@ class Tab:
         )
 
     async def _settle(self, page: Page) -> None:
-        """Until no request is open and the text has stopped changing."""
-        last, since = None, anyio.current_time()
+        """Until the text stops changing and no request is open, unless one is open for good."""
+        length, requests = 0, 0
+        changed = asked = anyio.current_time()
         while self._instead is None:
             await anyio.sleep(_POLL_SECONDS)
-            length = 0
+            before, now = length, anyio.current_time()
             with suppress(Error):  # between two documents
                 length = await page.evaluate("document.body?.innerText.length") or 0
-            if self._relays or last != (length, self._requests):
-                last, since = (length, self._requests), anyio.current_time()
-            needed = _QUIET_SECONDS_WHILE_BARE if length < _BARE_CHARACTERS else _QUIET_SECONDS
-            if anyio.current_time() - since >= needed:
+            if length != before:
+                changed = now
+            if self._relays or requests != self._requests:
+                asked, requests = now, self._requests
+            quiet = now - max(changed, asked)
+            if length < _BARE_CHARACTERS:
+                if quiet >= _QUIET_SECONDS_WHILE_BARE:
+                    return
+            elif quiet >= _QUIET_SECONDS or now - changed >= _STILL_SECONDS:
                 return
 
     async def _answer(self, route: Route, request: Request) -> None:
         reply = None
         with suppress(Error):  # the page has gone
-            if request.resource_type not in _UNUSED and self._has_room():
+            if request.resource_type not in _UNUSED and self._requests < limits.BROWSER_REQUESTS:
                 self._requests += 1
                 with anyio.CancelScope() as relay:
                     self._relays.add(relay)
@@ -114,15 +123,14 @@ class Tab:
                         self._relays.discard(relay)
             await (route.fulfill(**reply) if reply else route.abort())
 
-    def _has_room(self) -> bool:
-        return self._requests < limits.BROWSER_REQUESTS and self._bytes < limits.BROWSER_BYTES
-
     async def _reply_to(self, request: Request) -> Reply | None:
         if reply := self._at_hand.pop(_address(request.url), None):
             return reply
         is_page = request.is_navigation_request() and request.frame == self._page.main_frame
         try:
-            return await self._fetch(request, is_page)
+            async with self._slots:
+                spent = self._bytes > limits.BROWSER_BYTES
+                return None if spent else await self._fetch(request, is_page)
         except Unreadable as failure:
             if is_page:
                 self._instead = failure

@@ -93,7 +93,7 @@ class _Process:
             return receive(cast(IO[bytes], self._child.stdout))
         except (EOFError, OSError, ValueError):
             self.reap()
-            return Unreadable("parser_crashed", "The parser's process died on this file.")
+            return Unreadable("parser_crashed", "The parser's process died, or could not start.")
 
     def kill(self) -> None:
         self._killed = True
