@@ -39,7 +39,7 @@ def made_up(providers: int, rows: int, author: str = "") -> list[Listing]:
         row = Hit(f"https://www.site{number}.example/guides/page-{number}", text(60))
         row.snippet, row.authors = text(length), (author,) if author else ()
         if kind == "papers":
-            row.authors += tuple(text(12).title() for _ in range(4))
+            row.authors += tuple(" ".join(chance.sample(words[:2000], 2)).title() for _ in range(4))
             row.published = "2024-03-04"
         if name == "arxiv":
             row.url = f"https://arxiv.org/abs/2403.{number:05}v1"

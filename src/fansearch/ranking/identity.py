@@ -26,12 +26,14 @@ _RESERVED = re.compile(r"%(2[35f]|3f)", re.IGNORECASE)
 
 _ARXIV_ID = r"(\d{4}\.\d{4,5}|[a-z-]+(?:\.[a-z]{2})?/\d{7})(?:v\d+)?"
 _ARXIV_PAGE = re.compile(
-    rf"(?:[\w.]+\.)?(?:arxiv|ar5iv)\.org/(?:abs|pdf|html|format)/{_ARXIV_ID}(?:\.pdf)?(?:\?|$)",
+    rf"(?:\w++\.){0, 2}(?:arxiv|ar5iv)\.org/(?:abs|pdf|html|format)/{_ARXIV_ID}(?:\.pdf)?(?:\?|$)",
     re.I,
 )
 _ARXIV_DOI = re.compile(rf"10\.48550/arxiv\.{_ARXIV_ID}$")
 _DOI = re.compile(r"10\.\d{4,9}/\S+")
-_DOI_IN_URL = re.compile(r"^[^?]*?/(10\.\d{4,9}/[^?]+)|[?&](?:id|doi)=(10\.\d{4,9}/[^&]+)")
+_DOI_IN_URL = re.compile(
+    r"^[^?]*?/(10\.\d{4,9}/[^?]{1,200})|[?&](?:id|doi)=(10\.\d{4,9}/[^&]{1,200})"
+)
 _VIEW = re.compile(r"(?:/(?:full|fulltext(?:\.html)?|abstract|abs|e?pdf|html|meta)|\.pdf|\.html)$")
 _NATURE = re.compile(r"nature\.com/articles/([a-z][\w.-]+?)(?:\.pdf)?(?:\?|$)")
 _PREPRINT_VIEW = re.compile(r"(?<=\d)v\d+(?:\.[a-z.+-]+)?$")

@@ -7,8 +7,8 @@ from math import log10
 from fansearch.ranking.words import fold
 from fansearch.ranking.work import Copy
 
-EDGE = 12  # titles are compared where so many letters agree: first, last, or of the longest words
-NEIGHBOURS = 6  # and then each with so many of the next, which keeps the cost linear
+EDGE = 12  # letters at the start or the end of a title
+NEIGHBOURS = 3  # of the titles alike, each meets so many, which keeps the cost linear
 MAX_AUTHORS = 30
 NAME_LETTERS = 5  # the rest of a name is where catalogues garble it
 
@@ -17,7 +17,7 @@ def lookalikes(copies: Sequence[Copy]) -> Iterator[tuple[Copy, Copy]]:
     """Years and identifiers, which may yet tell a pair apart, are not looked at."""
     if len(copies) < 2:
         return
-    for one, other in _candidates([copy.traits.title for copy in copies]):
+    for one, other in _candidates(copies):
         first, second = copies[one], copies[other]
         if first.traits.key != second.traits.key and _share_an_author(first, second):
             from fansearch.ranking.titles import same_title  # rapidfuzz is slow to import
@@ -27,23 +27,23 @@ def lookalikes(copies: Sequence[Copy]) -> Iterator[tuple[Copy, Copy]]:
                 yield first, second
 
 
-def _candidates(titles: list[str]) -> list[tuple[int, int]]:
-    pairs: set[tuple[int, int]] = set()
+def _candidates(copies: Sequence[Copy]) -> list[tuple[int, int]]:
+    """Pairs whose titles start alike or end alike, or whose first authors' names end alike."""
+    titles = [copy.traits.title.replace(" ", "") for copy in copies]
     # More titles agree by chance in a larger pool, so there they must agree for longer.
     edge = round(EDGE * max(1, log10(len(titles)) - 1))
-    forwards = [title.replace(" ", "") for title in titles]
-    backwards = [title[::-1] for title in forwards]
-    longest_first = ["".join(sorted(title.split(), key=len, reverse=True)) for title in titles]
-    for spellings in (forwards, backwards, longest_first):
-        blocks = defaultdict(list)
-        for index, title in enumerate(spellings):
-            blocks[title[:edge]].append(index)
-        for block in blocks.values():
-            if len(block) > 1:
-                block.sort(key=spellings.__getitem__)
-                for after, one in enumerate(block, 1):
-                    for other in block[after : after + NEIGHBOURS]:
-                        pairs.add((min(one, other), max(one, other)))
+    blocks = defaultdict(list)
+    for index, (copy, title) in enumerate(zip(copies, titles, strict=True)):
+        blocks["start", title[:edge]].append((title, index))
+        blocks["end", title[-edge:]].append((title[::-1], index))
+        blocks["author", copy.hit.authors[0].rpartition(" ")[2].lower()].append((title, index))
+    pairs: set[tuple[int, int]] = set()
+    for block in blocks.values():
+        if len(block) > 1:
+            order = [index for _, index in sorted(block)]
+            for after, one in enumerate(order, 1):
+                for other in order[after : after + NEIGHBOURS]:
+                    pairs.add((min(one, other), max(one, other)))
     return sorted(pairs)
 
 

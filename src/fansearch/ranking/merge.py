@@ -9,7 +9,7 @@ from fansearch.ranking.listing import Listing
 from fansearch.ranking.lookalikes import lookalikes
 from fansearch.ranking.work import Copy, Work, traits_of
 
-_ARTICLE = re.compile(r"/[^/]*(?:-[^/]*-|\d{4})[^/]*$")  # a slug or a number, unlike /guitars
+_ARTICLE = re.compile(r"-[^-]*-|\d{4}")  # a slug or a number, unlike /guitars
 
 
 def merge(listings: Sequence[Listing]) -> list[Work]:
@@ -103,5 +103,5 @@ def _join_amp_copies(groups: _Groups) -> None:
         title = groups.pages[lead][0].traits.title.split()
         for key in keys:
             same_title = title and groups.pages[key][0].traits.title.split() == title
-            if same_title or _ARTICLE.search(original):
+            if same_title or _ARTICLE.search(original.partition("/")[2].rpartition("/")[2]):
                 groups.join(lead, key)

@@ -90,7 +90,8 @@ def reward_resemblance(ranked: list[Scored], matches: Matches, formula: Formula)
         likeness.append(shared and shared / weight / sqrt(len(title)))
     neutral = sum(likeness) / max(sum(map(bool, titles)), 1)
     for entry, share in zip(contenders, likeness, strict=True):
-        if gain := formula.resemblance * (share if entry.page else neutral):
+        gain = formula.resemblance * (share if entry.page else neutral)
+        if gain := min(gain, formula.most_resemblance):
             entry.bonuses["resemblance"] = 1 + gain
             entry.score *= 1 + gain
 
@@ -103,14 +104,14 @@ def _overlaps(works: Sequence[Work], matches: Matches, formula: Formula) -> list
     ]
     known = [share for share, page in zip(shares, matches.pages, strict=True) if page and share]
     neutral = sum(known) / len(known) if known else 0.0
-    floor = formula.benefit_of_doubt * neutral
     for index, (work, page) in enumerate(zip(works, matches.pages, strict=True)):
         if not page:
             shares[index] = max(shares[index], neutral)
-        elif shares[index] < floor and (
+        elif not shares[index] and (
             work[0].rank <= VOUCHED_RANK or work[0].place != work[-1].place
         ):
-            shares[index] = floor  # engines know synonyms and translations, and we do not
+            # Engines know synonyms and translations, and we do not.
+            shares[index] = formula.benefit_of_doubt * neutral
     return shares
 
 

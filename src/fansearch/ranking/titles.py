@@ -16,6 +16,7 @@ _TELLING = re.compile(
     r"|corrigend\w+|correction|addendum|retract\w+|reply|response|comments?|rejoinder"
 )
 _NUMBER = re.compile(r"v?\d{1,3}|[ivx]{1,4}")
+_LABEL = re.compile(r"[a-z]|\d+")
 _OPPOSITES = ("un", "non", "in", "im", "ir", "dis", "de", "a", "anti", "semi")
 
 
@@ -36,12 +37,19 @@ def same_title(one: str, other: str, *, cited: bool) -> bool:
     contained = len(short) >= DISTINCTIVE and short_letters in long_letters
     if not contained and ratio(short_letters, long_letters) < MIN_LIKENESS:
         return False
+    if _labels(short, long) and _labels(long, short):  # vitamin A or D, 2019 or 2020
+        return False
     lost, added = _unmatched(short, long), _unmatched(long, short)
     if any(map(_TELLING.fullmatch, lost + added)):
         return False
     if any(words and _NUMBER.fullmatch(words[0]) for words in (lost, added)):
         return False
     return not lost or not added or (cited and not _opposed(lost, added))
+
+
+def _labels(words: list[str], others: list[str]) -> bool:
+    """Whether a letter or a number stands in this title alone."""
+    return any(_LABEL.fullmatch(word) for word in set(words).difference(others))
 
 
 def _unmatched(words: list[str], others: list[str]) -> list[str]:

@@ -4,14 +4,15 @@ import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 
+from fansearch.hit import Hit
 from fansearch.query.model import Query
 from fansearch.ranking.listing import Listing
 from fansearch.ranking.words import STOP_WORDS, Term, fold
 from fansearch.ranking.work import Work, own_title
 
 MIN_ROWS = 3  # fewer rows are too few to judge
-SAMPLE_ROWS = 10
-SAMPLE_CHARACTERS = 250
+SAMPLE_ROWS = 6
+SAMPLE_CHARACTERS = 400
 TYPO_LETTERS = 5  # a misspelt word mostly starts right
 
 # The commonest words of other languages in Latin script, folded, that are not English words too.
@@ -31,22 +32,25 @@ def is_off_topic(
     bar: float,
 ) -> bool:
     """`good` holds the places of the lists that have `bar` terms a row or more."""
-    samples = [
-        f"{own_title(hit)} {hit.snippet[:SAMPLE_CHARACTERS]}" for hit in listing.hits[:SAMPLE_ROWS]
-    ]
-    samples = [sample for sample in samples if not sample.isspace()]
-    if len(samples) < MIN_ROWS or _is_seconded(listing, works, good):
+    hits = listing.hits[:SAMPLE_ROWS]
+    texts = [text for hit in hits if not (text := _sample(hit)).isspace()]
+    if len(texts) < MIN_ROWS or _is_seconded(listing, works, good):
         return False
-    # A model's words cannot prove a row relevant, but they do show what it was writing about.
-    texts = [fold(sample) for sample in samples]
     starts = [term.start[: TYPO_LETTERS + 1] if term.stem else term.start for term in terms]
     if sum(start in text for text in texts for start in starts) >= bar * len(texts):
         return False
     return not (
         _names_the_site(terms, listing)
         or _shares_vocabulary(texts, starts, works, good)
-        or _language(" ".join(samples[:MIN_ROWS])) != _language(query.text)
+        or _language(" ".join(f"{own_title(hit)[:80]} {hit.snippet[:80]}" for hit in hits[:3]))
+        != _language(query.text)
     )
+
+
+def _sample(hit: Hit) -> str:
+    """A model's words cannot prove a row relevant, but they do show what it was writing about."""
+    text: str = hit.memo.text if hit.memo else " "
+    return (text + fold(hit.snippet) if hit.generated else text)[:SAMPLE_CHARACTERS]
 
 
 def _is_seconded(listing: Listing, works: Sequence[Work], good: set[int]) -> bool:
@@ -72,7 +76,7 @@ def _shares_vocabulary(
     seen: set[str] = set()
     recurring: set[str] = set()
     for text in leaders:
-        words = set(text[: 2 * SAMPLE_CHARACTERS].split())
+        words = set(text[:SAMPLE_CHARACTERS].split())
         recurring |= seen & words
         seen |= words
     asked = tuple(start.strip() for start in starts)

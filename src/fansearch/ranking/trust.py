@@ -10,7 +10,7 @@ from fansearch.ranking.matches import Matches
 from fansearch.ranking.topic import MIN_ROWS, is_off_topic
 from fansearch.ranking.work import Work
 
-SUSPECT_FIT = 0.35  # a list with so few terms, against the best list's, is looked at closely
+SUSPECT_FIT = 0.4  # a list with so few terms, against the best list's, is looked at closely
 SUSPECT_TERMS = 0.25  # and so is one with so few terms a row, whatever the others have
 SUSPECT_SHARE = 0.1  # or with so few of a long query's terms, which chance alone would give
 EVERYDAY_ROWS = 5  # so many web pages with no paper among them make an everyday query
