@@ -2,6 +2,7 @@
 
 import pytest
 
+from fansearch.errors import SettingsError
 from fansearch.http.messages import Response
 from fansearch.providers.base import Rate
 from fansearch.settings import Settings
@@ -140,6 +141,8 @@ def test_serply_proxy_location_and_device(ask):
     own = Settings(None, serply_api_key="k", serply_device="Mobile", serply_proxy_location="eu")
     headers = ask("serply", settings=own, country="de").request.headers
     assert (headers["X-Proxy-Location"], headers["X-User-Agent"]) == ("EU", "mobile")
+    with pytest.raises(SettingsError, match=r"SERPLY_PROXY_LOCATION.*AU, BR"):
+        ask("serply", settings=Settings(None, serply_proxy_location="KE"))
 
 
 def test_wikipedia_switches_edition(ask, default_urls):

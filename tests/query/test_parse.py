@@ -82,6 +82,13 @@ def test_or_and_groups(text, expected):
         ("bees", {"exclude_domains": "a.com, b.org"}, "bees -site:a.com -site:b.org"),
         ("bees ext:pdf ext:doc", {}, "bees (filetype:pdf OR filetype:doc)"),
         ('bees after:"March 2025"', {}, "bees after:2025-03-01"),
+        ('after:"March 2025""bees', {}, 'after:2025-03-01 "bees'),
+        ('27" hive', {"include_domains": "a.com"}, 'site:a.com 27" hive'),
+        (
+            "bees -(wasp",
+            {"include_domains": "a.com,b.org"},
+            "(site:a.com OR site:b.org) bees -(wasp",
+        ),
     ],
 )
 def test_google_gets_a_form_that_it_reads_as_we_do(text, options, google):

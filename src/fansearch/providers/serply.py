@@ -2,8 +2,9 @@
 
 from dataclasses import replace
 from datetime import date, timedelta
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
+from fansearch.errors import SettingsError
 from fansearch.hit import Hit
 from fansearch.http.messages import Request, Response
 from fansearch.providers.base import Page, Provider
@@ -23,6 +24,9 @@ from fansearch.providers.common.rows import (
 from fansearch.query.locale import MAIN_LANGUAGE
 from fansearch.query.model import PAGE_SIZE, Filter, Query
 
+if TYPE_CHECKING:
+    from fansearch.settings import Settings
+
 PROXY_LOCATIONS = frozenset(
     ("EU", "CA", "US", "IE", "GB", "FR", "DE", "SE", "IN", "JP", "KR", "SG", "AU", "BR")
 )
@@ -38,6 +42,13 @@ class Serply(Provider):
     key_settings = ("serply_api_key",)
     needs_key = True
     opt_in = False
+
+    def __init__(self, settings: "Settings") -> None:
+        super().__init__(settings)
+        self._location = (settings.serply_proxy_location or "").upper().replace("UK", "GB")
+        if self._location and self._location not in PROXY_LOCATIONS:
+            choices = ", ".join(sorted(PROXY_LOCATIONS))
+            raise SettingsError(f"SERPLY_PROXY_LOCATION: must be one of {choices}")
 
     def request(self, query: Query) -> Request:
         fields: dict[str, Any] = {"q": query.google, "num": PAGE_SIZE, **google.parameters(query)}
@@ -75,8 +86,7 @@ class Serply(Provider):
     def _headers(self, query: Query) -> dict[str, str]:
         device = self.settings.serply_device
         headers = {**self.headers, "X-Api-Key": self.key or "", "X-User-Agent": device}
-        chosen = (self.settings.serply_proxy_location or "").upper().replace("UK", "GB")
-        if location := chosen or (query.country if query.country in PROXY_LOCATIONS else None):
+        if (location := self._location or query.country or "") in PROXY_LOCATIONS:
             headers["X-Proxy-Location"] = location
         return headers
 

@@ -31,7 +31,7 @@ def read_operators(
     bounds = [(token, _bound(token, now)) for token in named("after") + named("before")]
 
     edits = [
-        (token, f"{token.name}:{day}")
+        (token, f"{token.name}:{day} ")
         for token, day in bounds
         if not _GOOGLE_DATE.fullmatch(token.value)
     ]
@@ -45,7 +45,7 @@ def read_operators(
 
     wanted = [[token for token in clause if not token.negated] for clause in clauses]
     operators = Operators(
-        google=" ".join([*_edited(text, edits).split(), *added]),
+        google=_extended(_edited(text, edits), added),
         clauses=tuple(filter(None, (tuple(_terms(clause)) for clause in wanted))),
         excluded=tuple(_terms(token for token in tokens if token.negated)),
         sites=all_sites,
@@ -108,6 +108,12 @@ def _edited(text: str, edits: list[tuple[Token, str]]) -> str:
     for (start, end), new in sorted(spans.items(), reverse=True):
         text = text[:start] + new + text[end:]
     return _EMPTY_GROUP.sub("", text) if edits else text
+
+
+def _extended(text: str, added: list[str]) -> str:
+    """An unclosed quote or bracket would swallow operators that came after it."""
+    is_open = text.count('"') % 2 or text.count("(") > text.count(")")
+    return " ".join(added + text.split() if is_open else text.split() + added)
 
 
 def _terms(tokens: Iterable[Token]) -> Iterator[Term]:
