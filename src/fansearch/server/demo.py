@@ -1,0 +1,52 @@
+"""The demo: stand-ins in place of providers, and a way to break them."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+import anyio.to_thread
+from fastapi import APIRouter, Response
+
+from fansearch.server.routing import Search, json_reply, json_router
+from fansearch.settings import Settings
+from fansearch.testing import FAULTS, Fault, StandIns, reset
+
+_KEPT = ("fansearch_api_token", "fansearch_server_hosts", "fansearch_server_concurrency")
+
+
+@dataclass
+class Demo:
+    settings: Settings
+    stand_ins: StandIns
+
+    def router(self) -> APIRouter:
+        router = json_router("demo", "/demo")
+
+        @router.get("/faults", response_model=dict[str, Fault | None])
+        async def faults() -> Response:
+            """How each stand-in is failing, if it is."""
+            return json_reply({it.name: it.fault for it in self.stand_ins if it.fault in FAULTS})
+
+        @router.put("/faults", response_model=dict[str, Fault | None])
+        async def set_faults(wanted: dict[str, Fault | None], search: Search) -> Response:
+            """Breaks the named stand-ins, mends the rest, and forgets the cache and breakers."""
+            if unknown := wanted.keys() - {it.name for it in self.stand_ins}:
+                raise ValueError(f"{min(unknown)[:80]}: no provider has this name.")
+            for stand_in in self.stand_ins:
+                stand_in.fault = wanted.get(stand_in.name)
+            await search.close()
+            await anyio.to_thread.run_sync(reset)
+            return await faults()
+
+        return router
+
+
+@contextmanager
+def start_demo(users: Settings) -> Iterator[Demo]:
+    """Of the user's settings only the server's own hold, so that no real provider is reached."""
+    with StandIns(demo=True, readable=True, keep=0) as stand_ins:
+        kept = {name: getattr(users, name) for name in _KEPT}
+        settings = Settings.model_construct().overridden(
+            **kept, **stand_ins.settings, fansearch_pacing=False, fansearch_sender="aiohttp"
+        )
+        yield Demo(settings, stand_ins)

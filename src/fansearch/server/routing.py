@@ -1,0 +1,59 @@
+"""What all routes share: JSON in and out through orjson, and the library's client."""
+
+import codecs
+from collections.abc import Awaitable, Callable, Coroutine, Mapping
+from typing import Annotated, Any
+
+import orjson
+from fastapi import APIRouter, Depends, HTTPException, Request, Response
+from fastapi.routing import APIRoute
+
+from fansearch.client import InternetSearch
+
+
+def json_reply(
+    content: object, status: int = 200, headers: Mapping[str, str] | None = None
+) -> Response:
+    """Returning a `Response` also spares FastAPI from checking what the library has built."""
+    return Response(orjson.dumps(content), status, headers, "application/json")
+
+
+def parse_json(body: bytes) -> Any:
+    """Stricter than `json`: no NaN, half characters or endless nesting get further."""
+    try:
+        return orjson.loads(body.removeprefix(codecs.BOM_UTF8))
+    except orjson.JSONDecodeError as error:
+        raise HTTPException(400, f"body: not valid JSON in UTF-8: {error}") from None
+
+
+def holds_json(request: Request) -> bool:
+    return request.headers.get("content-type", "").lower().startswith("application/json")
+
+
+class JsonRequest(Request):
+    async def json(self) -> Any:
+        return parse_json(await self.body())
+
+
+class JsonRoute(APIRoute):
+    def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
+        handle: Callable[[Request], Awaitable[Response]] = super().get_route_handler()
+
+        async def handle_json(request: Request) -> Response:
+            if request.method != "GET" and not holds_json(request):
+                raise HTTPException(415, "Content-Type: send the body as application/json.")
+            return await handle(JsonRequest(request.scope, request.receive))
+
+        return handle_json
+
+
+def json_router(tag: str, prefix: str = "") -> APIRouter:
+    return APIRouter(prefix=prefix, tags=[tag], route_class=JsonRoute)
+
+
+async def _client(request: Request) -> InternetSearch:
+    search: InternetSearch = request.app.state.search
+    return search
+
+
+Search = Annotated[InternetSearch, Depends(_client)]
