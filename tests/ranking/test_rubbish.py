@@ -62,11 +62,16 @@ def test_junk_alone_is_flagged_but_returned():
 
 
 @pytest.mark.parametrize("titles", [SYNONYMS, GERMAN, JAPANESE, BANKS[:2], [""] * 5])
-def test_other_words_are_not_junk_yet_no_weight_lifts_them_to_the_top(titles):
+def test_other_words_are_kept_but_do_not_lead(titles):
     ranking = ranked(listing("other", titles, 1.2), listing("good", GOOD))
     assert not ranking.off_topic
     assert sources(ranking).count("other") == len(titles)
     assert sources(ranking)[0] == "good"
+
+
+def test_an_encyclopedias_broad_articles_are_not_junk():
+    articles = listing("wiki", ["Sourdough", "Baker percentage", "Pre-ferment"], 0.6, "reference")
+    assert not ranked(articles, listing("good", GOOD)).off_topic
 
 
 def test_junk_in_another_language_cannot_be_told_but_stays_below():

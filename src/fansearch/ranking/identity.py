@@ -26,7 +26,7 @@ _RESERVED = re.compile(r"%(2[35f]|3f)", re.IGNORECASE)
 
 _ARXIV_ID = r"(\d{4}\.\d{4,5}|[a-z-]+(?:\.[a-z]{2})?/\d{7})(?:v\d+)?"
 _ARXIV_PAGE = re.compile(
-    rf"(?:\w++\.){0, 2}(?:arxiv|ar5iv)\.org/(?:abs|pdf|html|format)/{_ARXIV_ID}(?:\.pdf)?(?:\?|$)",
+    rf"(?:\w++\.){{0,2}}(?:arxiv|ar5iv)\.org/(?:abs|pdf|html|format)/{_ARXIV_ID}(?:\.pdf)?(?:\?|$)",
     re.I,
 )
 _ARXIV_DOI = re.compile(rf"10\.48550/arxiv\.{_ARXIV_ID}$")

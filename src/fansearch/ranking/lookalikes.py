@@ -30,8 +30,9 @@ def lookalikes(copies: Sequence[Copy]) -> Iterator[tuple[Copy, Copy]]:
 def _candidates(copies: Sequence[Copy]) -> list[tuple[int, int]]:
     """Pairs whose titles start alike or end alike, or whose first authors' names end alike."""
     titles = [copy.traits.title.replace(" ", "") for copy in copies]
-    # More titles agree by chance in a larger pool, so there they must agree for longer.
-    edge = round(EDGE * max(1, log10(len(titles)) - 1))
+    # More titles agree by chance in a pool of hundreds, so there they must be closer to meet.
+    crowding = max(1, log10(len(titles)) - 1)
+    edge, reach = round(EDGE * crowding), max(1, round(NEIGHBOURS / crowding))
     blocks = defaultdict(list)
     for index, (copy, title) in enumerate(zip(copies, titles, strict=True)):
         blocks["start", title[:edge]].append((title, index))
@@ -42,7 +43,7 @@ def _candidates(copies: Sequence[Copy]) -> list[tuple[int, int]]:
         if len(block) > 1:
             order = [index for _, index in sorted(block)]
             for after, one in enumerate(order, 1):
-                for other in order[after : after + NEIGHBOURS]:
+                for other in order[after : after + reach]:
                     pairs.add((min(one, other), max(one, other)))
     return sorted(pairs)
 

@@ -40,7 +40,7 @@ def is_off_topic(
     if sum(start in text for text in texts for start in starts) >= bar * len(texts):
         return False
     return not (
-        _names_the_site(terms, listing)
+        _names_the_subject(starts, hits)
         or _shares_vocabulary(texts, starts, works, good)
         or _language(" ".join(f"{own_title(hit)[:80]} {hit.snippet[:80]}" for hit in hits[:3]))
         != _language(query.text)
@@ -63,9 +63,14 @@ def _is_seconded(listing: Listing, works: Sequence[Work], good: set[int]) -> boo
     return False
 
 
-def _names_the_site(terms: list[Term], listing: Listing) -> bool:
-    host = listing.hits[0].url.partition("//")[2].partition("/")[0]
-    return all(term.start.strip() in host for term in terms)
+def _names_the_subject(starts: list[str], hits: Sequence[Hit]) -> bool:
+    """Whether the first row is the site that was asked for, or a title is all query words."""
+    asked = tuple(start.strip() for start in starts)
+    host = hits[0].url.partition("//")[2].partition("/")[0]
+    titles = [hit.memo.title.split() for hit in hits if hit.memo]
+    return all(word in host for word in asked) or any(
+        title and all(word.startswith(asked) for word in title) for title in titles
+    )
 
 
 def _shares_vocabulary(
