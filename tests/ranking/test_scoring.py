@@ -93,7 +93,8 @@ def hit(name, published=None, **fields):
 
 
 def test_fresh_news_rises():
-    listings = [Listing("a", 1, "web", [hit("old", "2025-01-01"), hit("new", "2025-06-10")])]
+    hits = [hit("old", "2025-01-01"), hit("new", "2025-06-10"), hit("odd", "last spring")]
+    listings = [Listing("a", 1, "web", hits)]
     for vertical, first in (("news", "new"), ("web", "old")):
         query = parse_query("tidal power", vertical=vertical, now=NOW)
         assert names(rank_listings(query, listings).rows)[0] == first

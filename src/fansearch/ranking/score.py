@@ -124,7 +124,10 @@ def _bonuses(query: Query, work: Work, formula: Formula) -> dict[str, float]:
             gain = formula.citations * log10(1 + hit.citations)
             bonuses["citations"] = max(bonuses.get("citations", 1), 1 + gain)
         if query.vertical == "news" and hit.published and "freshness" not in bonuses:
-            age = (query.now.date() - span(hit.published)[0]).days
+            try:
+                age = (query.now.date() - span(hit.published)[0]).days
+            except ValueError:  # a plugin's date that is not ISO
+                continue
             if age >= -1:  # a later date is a mistake
                 gain = formula.freshness * 0.5 ** (max(age, 0) / formula.freshness_days)
                 bonuses["freshness"] = 1 + gain
