@@ -95,10 +95,6 @@ def test_vertex_hosts(location, host, ask, default_urls):
     )
 
 
-class WithCredentialsFile(Settings):
-    google_application_credentials: str | None = None
-
-
 @pytest.fixture
 def vertex(ask, tmp_path, monkeypatch):
     """The file is always named, so google-auth never looks for a metadata server."""
@@ -117,7 +113,7 @@ def vertex(ask, tmp_path, monkeypatch):
             account = {"type": "service_account", "client_email": "a@example.org"}
             account |= {"private_key": key.decode(), "token_uri": token_url}
             file.write_text(json.dumps(account))
-        return ask(NAME, settings=WithCredentialsFile(None)).provider
+        return ask(NAME, settings=Settings(None)).provider
 
     return build
 

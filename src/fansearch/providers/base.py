@@ -151,10 +151,10 @@ class Provider(ABC):
         """Whether the engine may ask this link of an unresolved hit where it redirects."""
         return False
 
-    def greeting(self) -> Request | None:
-        """A query-free request to send first, where another program may hold the address."""
-        return None
+    def greetings(self) -> Sequence[Request]:
+        """Query-free requests to try first, where another program may hold the address."""
+        return ()
 
     def recognises(self, response: Response) -> bool:
-        """Whether the reply to `greeting()` came from this provider."""
+        """Whether the reply to one of `greetings()` came from this provider."""
         return True

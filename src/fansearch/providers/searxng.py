@@ -78,16 +78,17 @@ class Searxng(Provider):
             applied -= {"date"}
         return applied if _locale(query) else applied - {"country"}
 
-    def greeting(self) -> Request | None:
-        """Not /healthz: its "OK" is what many programs say."""
-        if self.configured_url:
-            return None
-        return Request("GET", f"{self.base_url}/config", self.headers)
+    def greetings(self) -> list[Request]:
+        """Not /healthz: its "OK" is what many programs say. A front end may hide /config."""
+        routes = () if self.configured_url else ("config", "search?format=json")
+        return [Request("GET", f"{self.base_url}/{route}", self.headers) for route in routes]
 
     def recognises(self, response: Response) -> bool:
-        config = loads(response.body) if response.status == 200 else {}
-        return isinstance(dig(config, "engines"), list) and (
-            "instance_name" in config or "safe_search" in config
+        reply = loads(response.body)
+        return isinstance(reply, dict) and (
+            ("engines" in reply and ("instance_name" in reply or "safe_search" in reply))
+            or "unresponsive_engines" in reply
+            or reply == {"error": "No query"}
         )
 
 

@@ -20,7 +20,10 @@ REFRESH_TIMEOUT = 15
 
 _TOKEN_HOST = "oauth2.googleapis.com"
 _FILE_SETTING = "google_application_credentials"
-_LOG_IN = "Run `gcloud auth application-default login`, or set GOOGLE_APPLICATION_CREDENTIALS."
+_LOG_IN = (
+    "Run `gcloud auth application-default login`,"
+    " or set GOOGLE_APPLICATION_CREDENTIALS in the environment (not in .env)."
+)
 
 
 def vertex_origin(location: str) -> str:
