@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Callable, Iterator, Mapping
 from functools import partial
+from io import StringIO
 from pathlib import Path
 from typing import Any, Literal, Self
 
@@ -33,6 +34,7 @@ class Settings(BaseSettings):
     gemini_grounding_model: types.Identifier = "gemini-3.5-flash-lite"
     google_cloud_project: types.Identifier | None = None
     google_cloud_location: types.Region = "global"
+    google_application_credentials: str | None = None
     serply_api_key: types.Key = None
     serply_api_url: types.BaseUrl = None
     serply_device: types.Folded[Literal["desktop", "mobile"]] = "desktop"
@@ -90,7 +92,7 @@ class Settings(BaseSettings):
     research_pdf_max_retries: int = Field(default=3, ge=0, le=10)
     fansearch_allow_hosts: types.Names = frozenset()
     browser_headless: bool = True
-    browser_control_url: str | None = Field(default=None, repr=False)
+    browser_control_url: str | None = Field(default=None, repr=False, exclude=True)
 
     fansearch_api_token: types.Key = None
     fansearch_server_hosts: types.Names = frozenset()
@@ -192,11 +194,12 @@ def _read_dotenv(path: str | Path | None) -> dict[str, Any]:
     if path is None or not Path(path).is_file():
         return {}
     try:
-        with Path(path).open(encoding="utf-8-sig") as file:
-            lines = list(parse_stream(file))
-    except (OSError, UnicodeError) as error:
-        cause = error.strerror if isinstance(error, OSError) else "save it as UTF-8"
-        raise SettingsError(f"{path} cannot be read: {cause}.") from None
+        text = Path(path).read_text(encoding="utf-8-sig", errors="replace")
+    except OSError as error:
+        raise SettingsError(f"{path} cannot be read: {error.strerror}.") from None
+    if "\0" in text:
+        raise SettingsError(f"{path} cannot be read: save it as UTF-8.")
+    lines = list(parse_stream(StringIO(text)))
     for line in lines:
         name = re.match(r"\s*(?:export\s+|set\s+)?(\w*)", line.original.string)
         if line.value is None and name and name[1].lower() in Settings.model_fields:

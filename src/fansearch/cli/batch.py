@@ -39,9 +39,9 @@ def _queries(file: TextIO) -> list[str]:
     except UnicodeDecodeError:
         text = None
     if text is None or "\0" in text:
-        raise ValueError(f"{file.name} is not UTF-8 text: save it as UTF-8.")
+        raise ValueError("The file is not UTF-8 text: save it as UTF-8.")
     if len(text) > most:
-        raise ValueError(f"{file.name} is too long: a batch holds at most {MAX_BATCH:,} queries.")
+        raise ValueError(f"The file is too long: a batch holds at most {MAX_BATCH:,} queries.")
     lines = {
         number: line.strip() for number, line in enumerate(text.split("\n"), 1) if line.strip()
     }
@@ -49,9 +49,9 @@ def _queries(file: TextIO) -> list[str]:
         try:
             parse_query(line)
         except ValueError as error:
-            raise ValueError(f"{file.name}, line {number}: {error}") from None
+            raise ValueError(f"Line {number}: {error}") from None
     if not lines:
-        raise ValueError(f"{file.name} holds no query: write one on each line.")
+        raise ValueError("The file holds no query: write one on each line.")
     return list(lines.values())
 
 

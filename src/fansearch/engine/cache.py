@@ -26,6 +26,11 @@ class Harvest:
     def __len__(self) -> int:
         return len(self.hits)
 
+    @property
+    def is_conclusive(self) -> bool:
+        """No rows from an incomplete search do not show that nothing exists."""
+        return bool(self.hits or not self.partial)
+
 
 def cache_key(channel: Channel, query: Query) -> str:
     """The same for every `max_results`, and for all queries that make the same request."""

@@ -92,7 +92,7 @@ class Call:
                 self.cached = self.harvest is not None
             if not self.cached:
                 harvest = await self._gather(Gate(self._runtime, self.channel, checking=checking))
-                if lifetime:
+                if lifetime and harvest.is_conclusive:
                     cache.keep(store, self._cache_key, harvest, lifetime)
         except Failure as failure:
             self.setback = failure.with_traceback(None)
@@ -108,9 +108,9 @@ class Call:
 
     async def _gather(self, gate: Gate) -> Harvest:
         provider, harvest = self.channel.provider, Harvest(self._query.depth)
-        if greeting := provider.greeting():
+        if provider.greetings():
             self._on_wire = True
-            await greet(self._runtime, self.channel, greeting)
+            await greet(self._runtime, self.channel)
             self._on_wire = False
         query = self._query
         for _ in range(MAX_REQUESTS):

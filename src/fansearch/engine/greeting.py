@@ -2,6 +2,7 @@
 
 import asyncio
 import time
+from contextlib import suppress
 from dataclasses import replace
 
 from fansearch.engine.channel import Channel
@@ -11,20 +12,19 @@ from fansearch.engine.health.presence import Presence
 from fansearch.engine.health.spend import Spend
 from fansearch.engine.runtime import Runtime
 from fansearch.engine.setbacks import Refusal
-from fansearch.http.messages import Request
 from fansearch.http.sender import SEND_ERRORS
 
 _GREETING_SECONDS = 1.5
 
 
-async def greet(runtime: Runtime, channel: Channel, greeting: Request) -> None:
+async def greet(runtime: Runtime, channel: Channel) -> None:
     """Raises `Refusal` unless the provider is there."""
     store, records = runtime.store(channel.store_url), records_of(channel)
     arrived_at = time.time()
     async with runtime.queues[channel.store_url, channel.identity].greeting:
         presence: Presence = await store.update(records, lambda it, _: replace(it.presence))
         if presence.is_stale(time.time()) and presence.checked_at < arrived_at:
-            present = await _answers(runtime, channel, greeting)
+            present = await _answers(runtime, channel)
 
             def note(health: Health, _: Spend) -> Presence:
                 health.presence.note(present, time.time())
@@ -40,10 +40,11 @@ async def greet(runtime: Runtime, channel: Channel, greeting: Request) -> None:
     raise Refusal("skipped", "absent", f"It is not running at {address}; see {setting}.")
 
 
-async def _answers(runtime: Runtime, channel: Channel, greeting: Request) -> bool:
+async def _answers(runtime: Runtime, channel: Channel) -> bool:
     sender = runtime.sender(channel.settings)
-    try:
+    with suppress(TimeoutError, *SEND_ERRORS):
         async with asyncio.timeout(_GREETING_SECONDS):
-            return channel.provider.recognises(await sender.send(greeting))
-    except (TimeoutError, *SEND_ERRORS):
-        return False
+            for greeting in channel.provider.greetings():
+                if channel.provider.recognises(await sender.send(greeting)):
+                    return True
+    return False

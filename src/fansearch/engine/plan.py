@@ -59,7 +59,7 @@ def _spare_grounded(result: Plan, chosen: frozenset[str]) -> None:
             result.asked.remove(channel)
             detail = "It is too slow for fast mode; name it in providers to wait for it."
             result.skipped[channel.name] = Outcome("skipped", "too_slow", detail)
-            if all(other.provider.greeting() for other in others):
+            if all(other.provider.greetings() for other in others):
                 result.reserve = channel
 
 

@@ -62,6 +62,8 @@ def _answered(fanout: Fanout, outcomes: dict[str, Outcome]) -> bool:
 
 
 def _answer(leg: Leg, harvest: Harvest, fanout: Fanout) -> Outcome:
+    if not harvest.is_conclusive:
+        return Outcome("error", "inconclusive", harvest.partial)
     outcome = Outcome("ok" if harvest.hits else "empty", cached=leg.call.cached)
     if harvest.partial:
         outcome.reason, outcome.detail = "partial", harvest.partial

@@ -66,7 +66,7 @@ class Roster:
         if (
             settings.fansearch_providers is not None
             or any(provider_class(name).kind == "web" for name in mentioned)
-            or any(it.web and not it.provider.greeting() for it in self.channels.values())
+            or any(it.web and not it.provider.greetings() for it in self.channels.values())
         ):
             return None
         kind = BUILT_IN[STAND_IN]

@@ -1,9 +1,11 @@
 """The default sender."""
 
+import logging
 import ssl
 import time
 from collections import deque
 from collections.abc import AsyncIterable
+from contextvars import ContextVar
 from typing import cast
 
 import httpx
@@ -14,6 +16,10 @@ from fansearch.http.routing import proxy_for, tls_context
 from fansearch.http.sender import KEEP_ALIVE_SECONDS, MAX_REPLY_BYTES, Unreachable, origin_of
 
 _ONE_CONNECTION = httpx.Limits(max_connections=1, keepalive_expiry=KEEP_ALIVE_SECONDS)
+
+# At DEBUG httpcore logs a reply's headers, where a provider may echo the key. Others' stay logged.
+_sending = ContextVar("sending", default=False)
+logging.getLogger("httpcore.http11").addFilter(lambda _: not _sending.get())
 
 
 class _Origin:
@@ -48,6 +54,7 @@ class HttpxSender:
         if (origin := self._origins.get(name)) is None:
             origin = self._origins[name] = _Origin(name, self._proxy, self._verify)
         transport = origin.take()
+        _sending.set(True)
         try:
             response = await _exchange(transport, request)
         except BaseException as error:

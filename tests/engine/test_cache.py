@@ -1,0 +1,118 @@
+import asyncio
+import copy
+import time
+
+import pytest
+
+from fansearch import InternetSearch, SyncInternetSearch
+from fansearch.store import memory
+from fansearch.testing import StandIns, reset
+
+
+@pytest.fixture(params=["memory", "sqlite", "redis"])
+def search(request, make, tmp_path):
+    urls = {"memory": "memory", "sqlite": f"sqlite:///{tmp_path}/store.db"}
+    url = urls.get(request.param) or request.getfixturevalue("redis_url")
+    with make(fansearch_cache_seconds=900, fansearch_store=url) as running:
+        yield running
+
+
+def test_other_exclusions_and_fewer_rows_reuse_it(search, stand_ins):
+    first = search.search("bees", 20, "google_grounded")
+    again = search.search("bees", 20, "google_grounded")
+    fewer = search.search("bees", 3, "google_grounded,arxiv")
+
+    assert again == first
+    assert fewer.providers["serper"].cached
+    assert len(stand_ins["serper"].requests) == 2  # two pages, once
+    assert not search.search("bees", 30).providers["serper"].cached
+
+
+def test_fresh_clear_and_another_language_go_past_it(search):
+    def cached(**options):
+        return search.search("bees", providers="wikipedia", **options).providers["wikipedia"].cached
+
+    assert [cached(), cached(), cached(fresh=True), cached(language="de")] == [
+        False,
+        True,
+        False,
+        False,
+    ]
+    search.clear_cache()
+    assert not cached()
+
+
+def test_failures_and_gemini_are_never_cached(search, stand_ins):
+    stand_ins["searxng"].script("garbage")
+
+    for _ in range(2):
+        results = search.search("bees", providers="searxng,google_grounded")
+
+    assert [(it.status, it.cached) for it in results.providers.values() if it.answered] == [
+        ("ok", False)
+    ] * 2
+
+
+def test_editing_a_row_changes_nothing_for_the_next_caller(search):
+    first = search.search("bees", providers="arxiv")
+    before = copy.deepcopy(list(first))
+    first[0]["url"] = "https://example.com/"
+    first[0]["authors"].clear()
+    first[0]["sources"].clear()
+
+    assert search.search("bees", providers="arxiv") == before
+
+
+def test_a_late_answer_fills_it(search, stand_ins, eventually):
+    stand_ins["serper"].delay = 0.3
+    assert search.search("bees", providers="serper", deadline=0.15) == []
+
+    eventually(lambda: not search._client._engine.runtime.calls)
+
+    assert search.search("bees", providers="serper").providers["serper"].cached
+
+
+def test_a_row_id_can_be_read_later(tmp_path):
+    with StandIns(readable=True) as stand_ins:
+        settings = stand_ins.settings | {"fansearch_store": f"sqlite:///{tmp_path}/store.db"}
+        row = SyncInternetSearch(**settings).search("bees", providers="serper")[0]
+        reset()
+        with SyncInternetSearch(**settings) as search:
+            page = search.extract_content(row["id"])
+
+    assert (page["success"], page["url"]) == (True, row["url"])
+
+
+def test_news_goes_stale_sooner(make):
+    search = make(fansearch_cache_seconds=0.9)
+    for _ in range(2):
+        news, web = (
+            search.search("bees", providers="serper", vertical=it) for it in ("news", "web")
+        )
+        time.sleep(0.31 * (not web.providers["serper"].cached))
+
+    assert (news.providers["serper"].cached, web.providers["serper"].cached) == (False, True)
+
+
+def test_the_memory_cache_is_bounded(make, monkeypatch):
+    monkeypatch.setattr(memory, "MAX_CACHED_ROWS", 25)
+    search = make(fansearch_cache_seconds=900)
+
+    outcomes = [search.search(it, providers="serper").providers["serper"] for it in "abcca"]
+
+    assert [it.cached for it in outcomes] == [False, False, False, True, False]
+
+
+@pytest.mark.anyio
+async def test_identical_searches_share_a_request_and_survive_a_cancellation(stand_ins):
+    for one in stand_ins:
+        one.delay = 0.3
+    search = InternetSearch(**stand_ins.settings)
+    first, *others = [asyncio.create_task(search.search("bees")) for _ in range(100)]
+    await asyncio.sleep(0.05)
+
+    first.cancel()
+    batch = await asyncio.gather(*others)
+
+    assert all(it.status == "ok" for results in batch for it in results.providers.values())
+    assert [len(one.requests) for one in stand_ins if one.requests] == [1] * 7
