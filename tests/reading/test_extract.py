@@ -206,3 +206,9 @@ async def test_a_forwarding_page_is_followed_under_the_guard(reader, site, forbi
     old, out, loop = await reader.extract_many(urls)
     assert old["content"] == "The real page"
     assert (out["error_type"], loop["error_type"]) == ("private_address", "too_many_redirects")
+
+
+async def test_odd_bytes_in_headers_do_not_fail_a_read(reader, site):
+    site.add("/caf%C3%A9", "Found", "text/plain")
+    url = site.add("/", status=302, location="/café".encode().decode("latin-1"), set_cookie="a=é")
+    assert (await reader.extract(url))["content"] == "Found"

@@ -71,8 +71,15 @@ async def test_a_repeated_passage_is_given_once(reader, site, article):
         site.add("/b", article(f"{wire} {own.format(21)}")),
     ]
     report = await reader.research(found(urls), deadline=20)
-    passages = [passage.lower() for one in report["sources"] for passage in one["passages"]]
-    assert sorted(passages) == [text.lower() for text in (own.format(12), own.format(21), wire)]
+    text = report.to_markdown().lower()
+    assert [text.count(one.lower()) for one in (wire, own.format(12), own.format(21))] == [1, 1, 1]
+
+
+async def test_neighbouring_passages_are_one(reader, site, article):
+    facts = [f"Hive {n} had a honey yield that pleased its keeper a great deal." for n in range(3)]
+    url = site.add("/", article(*facts[:2], *FILLER, facts[2]))
+    (source,) = (await reader.research(found([url]), deadline=20))["sources"]
+    assert source["passages"] == ["\n\n".join([*facts[:2], FILLER[0]]), facts[2]]
 
 
 async def test_nothing_to_cite_is_told_from_an_outage(reader):

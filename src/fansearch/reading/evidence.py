@@ -8,7 +8,7 @@ from typing import Any
 from fansearch.ranking.words import fold
 from fansearch.reading.pages import page_mark
 from fansearch.reading.passages import GAP, LINK, best_first, passage_size, scores, shown
-from fansearch.reading.splitting import SENTENCE_END, cut, split
+from fansearch.reading.splitting import SENTENCE_END, Span, cut, split
 from fansearch.tokens import estimate_tokens
 
 _RANK_DISCOUNT = 0.05  # of a passage's score, for each source that the search put above its own
@@ -16,9 +16,9 @@ _RANK_DISCOUNT = 0.05  # of a passage's score, for each source that the search p
 
 @dataclass(frozen=True, slots=True)
 class Candidate:
-    start: int
+    span: Span
     text: str
-    page: int | None
+    space_before: str
 
 
 class Research(dict[str, Any]):
@@ -64,7 +64,8 @@ def shortlist(markdown: str, query: str, max_tokens: int) -> list[Candidate]:
     spans = split(text, passage_size(max_tokens // 2))
     candidates = []
     for span in best_first(text, spans, query) or spans[:1]:
-        candidates.append(Candidate(span.start, shown(text, span, span), span.page))
+        before = text[max(span.start - 2, 0) : span.start]
+        candidates.append(Candidate(span, shown(text, span, span), before[len(before.rstrip()) :]))
         max_tokens -= estimate_tokens(candidates[-1].text)
         if max_tokens < 0:
             break
@@ -82,23 +83,40 @@ def allot(
     )
     leaders = [at for at, (rank, one) in enumerate(pool) if one is read[rank][1][0]]
     leaders.sort(key=lambda at: not relevance[at])
-    chosen: dict[int, dict[int, str]] = {}
+    chosen: dict[int, dict[Candidate, str]] = {}
     seen: set[str] = set()
     for at in dict.fromkeys((*leaders, *by_score)):
         rank, candidate = pool[at]
         text, sentences = _unseen(candidate.text, seen)
-        passage = f"{page_mark(candidate.page)} {text}" if candidate.page else text
+        passage = _with_page(candidate, text)
         cost = estimate_tokens(
             (GAP if rank in chosen else "\n\n" + _heading(read[rank][0])) + passage
         )
         if text and cost <= room:
-            chosen.setdefault(rank, {})[candidate.start] = passage
+            chosen.setdefault(rank, {})[candidate] = text
             seen |= sentences
             room -= cost
-    return [
-        read[rank][0] | {"passages": [passage for _, passage in sorted(passages.items())]}
-        for rank, passages in sorted(chosen.items())
-    ]
+    return [read[rank][0] | {"passages": _merged(chosen[rank])} for rank in sorted(chosen)]
+
+
+def _merged(chosen: dict[Candidate, str]) -> list[str]:
+    """In the document's order, with neighbours as one passage."""
+    passages: list[str] = []
+    end = None
+    for candidate in sorted(chosen, key=lambda one: one.span.start):
+        span, text = candidate.span, chosen[candidate]
+        verbatim = text == candidate.text and not (span.opening or span.closing)
+        if verbatim and end == span.start - len(candidate.space_before):
+            passages[-1] += candidate.space_before + text
+        else:
+            passages.append(_with_page(candidate, text))
+        end = span.start + len(text) if verbatim else None
+    return passages
+
+
+def _with_page(candidate: Candidate, text: str) -> str:
+    page = candidate.span.page
+    return f"{page_mark(page)} {text}" if page else text
 
 
 def _unseen(text: str, seen: set[str]) -> tuple[str, set[str]]:

@@ -1,11 +1,12 @@
 """HTTP for one read: every request passes the guard and goes to the address that it checked."""
 
 import ssl
+import string
 from collections.abc import AsyncIterator, Callable, Mapping
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, field, replace
 from typing import Any
-from urllib.parse import unquote
+from urllib.parse import quote, unquote
 
 import anyio
 import httpx
@@ -117,6 +118,7 @@ class Session:
             headers=httpx.Headers(headers, encoding="utf-8"),
             content=call.body,
         )
+        request.headers.encoding = "utf-8"  # a cookie need not be ASCII
         self._cookies.set_cookie_header(request)
         if url.username:
             login = httpx.BasicAuth(unquote(url.username), unquote(url.password))
@@ -154,8 +156,9 @@ async def bounded_body(response: httpx.Response, chunks: AsyncIterator[bytes], l
 
 
 def _redirected(call: Call, response: httpx.Response) -> Call:
+    location = next(value for name, value in response.headers.raw if name.lower() == b"location")
     try:
-        target = join_url(call.url.href, response.headers["location"])
+        target = join_url(call.url.href, quote(location, safe=string.punctuation))
     except ValueError:
         raise Unreadable("bad_url", "The page redirects to an invalid URL.") from None
     url = web_url(target if "#" in target else target + call.url.hash)
