@@ -1,6 +1,7 @@
 """The search tool: the same rows as text and as data, cut to fit together."""
 
 from bisect import bisect_left
+from collections.abc import Iterator
 from typing import Any
 
 from fansearch.client import InternetSearch
@@ -8,40 +9,62 @@ from fansearch.render import NOTHING_FOUND, notice, render_results
 from fansearch.results import Results
 from fansearch.tools.reply import Reply, Room, brief_outcomes, clipped, joined
 
+Row = dict[str, Any]
+
 _SUMMARY_TOKENS = (200, 120, 80, 60, 40)  # below the last, rows are left out instead
+_AUTHORS = 4
+_MARKS = {
+    "snippet_generated": "written by a model, not quoted from the page",
+    "unresolved": "a redirect link that could not be resolved",
+    "undated": "undated",
+}
+_ESSENTIAL = ("title", "snippet", "url", "id", *_MARKS)
 
 
 async def search(client: InternetSearch, arguments: dict[str, Any], room: Room) -> Reply:
     results = await client.search(**arguments)
     if room.shown != "text":
         results.answer = None  # Gemini's summary comes with kilobytes of HTML, meant for people
-    whole = _reply(results, joined(notice(results), room.notes), results.to_dict())
-    if room.excess(whole) <= 0:
-        return whole
+    fitting = (reply for reply in _ever_shorter(results, room) if room.excess(reply) <= 0)
+    return next(fitting, None) or _cut(results, room, [])
 
-    def cut(count: int, summary_tokens: int) -> Reply:
-        return _cut(results, room, count, summary_tokens)
 
+def summary(row: Row) -> str:
+    """The snippet, led by what a host whose rows have fixed keys would otherwise lose."""
+    marks = [mark for key, mark in _MARKS.items() if row.get(key)]
+    return joined(f"({'; '.join(marks)})" if marks else None, row["snippet"])
+
+
+def _ever_shorter(results: Results, room: Room) -> Iterator[Reply]:
+    yield _reply(results, joined(notice(results), room.notes), results.to_dict())
     for tokens in _SUMMARY_TOKENS:
-        if room.excess(reply := cut(len(results), tokens)) <= 0:
-            return reply
-    counts = range(1, len(results))
-    count = bisect_left(counts, True, key=lambda count: room.excess(cut(count, tokens)) > 0)
-    if not count and results and room.excess(bare := cut(1, 0)) <= 0:
-        return bare
-    return cut(count, tokens)
+        rows = [_shortened(row, tokens) for row in results]
+        yield _cut(results, room, rows)
+
+    def too_many(count: int) -> bool:
+        return room.excess(_cut(results, room, rows[:count])) > 0
+
+    if count := bisect_left(range(1, len(rows)), True, key=too_many):
+        yield _cut(results, room, rows[:count])
+    for row in rows[:1]:
+        bare = {key: row[key] for key in _ESSENTIAL if key in row}
+        yield _cut(results, room, [bare])
+        yield _cut(results, room, [bare | {"title": clipped(row["title"], 20), "snippet": "…"}])
 
 
-def _cut(results: Results, room: Room, count: int, summary_tokens: int) -> Reply:
-    rows = [row | {"snippet": clipped(row["snippet"], summary_tokens)} for row in results[:count]]
+def _shortened(row: Row, summary_tokens: int) -> Row:
+    short = row | {"snippet": clipped(row["snippet"], summary_tokens)}
+    return short | {"authors": row["authors"][:_AUTHORS]} if "authors" in row else short
+
+
+def _cut(results: Results, room: Room, rows: list[Row]) -> Reply:
     data = Results(rows, providers=results.providers, answered=results.answered).to_dict()
     data["query"] = clipped(results.query, 40)
     data["providers"] = brief_outcomes(data["providers"])
-    shorter = rows != results
     lead = joined(
         clipped(notice(results, brief=True), room.tokens // room.copies // 2),
         room.notes,
-        f"Cut to fit max_tokens: {count} of {len(results)} rows shown." if shorter else None,
+        f"Cut to fit max_tokens: {len(rows)} of {len(results)} rows." if rows != results else None,
     )
     return _reply(results, lead, data)
 
@@ -49,7 +72,7 @@ def _cut(results: Results, room: Room, count: int, summary_tokens: int) -> Reply
 def _reply(results: Results, lead: str, data: dict[str, Any]) -> Reply:
     if results.answered and not results:
         lead = joined(lead, NOTHING_FOUND)
-    # The lead has said all about dates and providers, so the blocks are rendered without them.
+    # The lead has said all about dates and providers, so the blocks go without their own.
     rows = Results(data["results"], answered=True)
     blocks = render_results(rows).removeprefix(notice(rows)).lstrip() if rows else ""
     return Reply.of(lead, blocks, data, is_error=not results.answered)

@@ -1,7 +1,7 @@
 """The dispatcher: a tool's name and a model's arguments in, a reply out."""
 
 from functools import partial
-from typing import Any
+from typing import Any, Self
 
 import orjson
 from pydantic import ValidationError
@@ -31,6 +31,10 @@ class Toolbox:
         client = search or InternetSearch()
         self.search = client._client if isinstance(client, SyncInternetSearch) else client
         self._shown = shown
+
+    def __deepcopy__(self, _: object) -> Self:
+        """Hosts copy their tools, and a client's connections cannot be copied."""
+        return self
 
     async def call(self, name: str, arguments: object = None) -> Reply:
         """`arguments` is a dict or its JSON. A mistake in the call is an error reply."""
@@ -102,4 +106,4 @@ def _clamped(name: str, value: int, least: int, most: int, notes: list[str]) -> 
 
 
 def _note(name: str, least: int, most: int, used: int) -> str:
-    return f"{name} was clamped to {used}: it takes {least} to {most}."
+    return f"{name} was clamped to {used} (range {least}-{most})."
