@@ -10,14 +10,17 @@ import time
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import chdir, contextmanager
 from pathlib import Path
+from sysconfig import get_path
 from tempfile import TemporaryDirectory
 from typing import Any
 
 from fansearch.settings import Settings
 
 CHECKOUT = Path(__file__).resolve().parents[1]
+COMMAND = str(Path(get_path("scripts")) / "fansearch")
 REDIS = shutil.which("redis-server") or shutil.which("valkey-server")
 _START_SECONDS = 60
+_OPEN_FILES = 8192
 
 
 @contextmanager
@@ -29,8 +32,19 @@ def isolated() -> Iterator[None]:
             del os.environ[name]
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed package has its bytecode
     os.environ["PYTHONPATH"] = str(CHECKOUT)
+    _allow_sockets()
     with TemporaryDirectory() as folder, chdir(folder):
         yield
+
+
+def _allow_sockets() -> None:
+    """200 searches at once hold more than the 256 or 1,024 that a shell usually allows."""
+    if sys.platform != "win32":
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        if 0 <= soft < _OPEN_FILES:
+            resource.setrlimit(resource.RLIMIT_NOFILE, (min(_OPEN_FILES, hard), hard))
 
 
 def environment(settings: Mapping[str, Any]) -> dict[str, str]:
@@ -64,8 +78,11 @@ class Child:
             raise RuntimeError(f"{' '.join(self.process.args)} ended without an answer.")
         return json.loads(line)
 
-    def tell(self, line: str) -> Any:
+    def send(self, line: str) -> None:
         print(line, file=self.process.stdin, flush=True)
+
+    def tell(self, line: str) -> Any:
+        self.send(line)
         return self.read()
 
     def ask(self, **request: Any) -> Any:

@@ -9,18 +9,23 @@ import sys
 from pathlib import Path
 
 from benchmarks.processes import StandInProcess, isolated
-from benchmarks.speed import searching, start_up
-from benchmarks.speed.table import HEADINGS, print_table
+from benchmarks.speed import features, growth, latency_model, searching, serving, start_up
+from benchmarks.speed.table import HEADINGS
 from benchmarks.speed.variants import Run
+from benchmarks.tables import print_table
 
 ROWS = {
     "hang": searching.hang,
+    "latency": latency_model.latency_model,
     "burst": searching.burst,
     "cpu": searching.cpu,
     "cached": searching.cached,
     "start-up": start_up.start_up,
+    "serve": serving.serving,
+    "growth": growth.growth,
     "extras": searching.extras,
 }
+PARTS = [*ROWS, "features"]
 PEER, PEER_VERSION = "jarviscore-framework", "3.0.0"
 
 
@@ -33,7 +38,7 @@ def has_peer(python: str) -> bool:
 def parse_options() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.speed", description=__doc__)
     parser.add_argument("--peer-python", metavar="PATH", help=f"a Python that has {PEER}")
-    parser.add_argument("--only", action="append", choices=[*ROWS], help="may be repeated")
+    parser.add_argument("--only", action="append", choices=PARTS, help="may be repeated")
     parser.add_argument("--rounds", type=int, choices=range(1, 101), metavar="N", help="default: 5")
     parser.add_argument("--quick", action="store_true", help="only check that everything runs")
     options = parser.parse_args()
@@ -49,7 +54,7 @@ def parse_options() -> argparse.Namespace:
 
 def main() -> None:
     options = parse_options()
-    rounds, chosen = options.rounds or (1 if options.quick else 5), options.only or [*ROWS]
+    rounds, chosen = options.rounds or (1 if options.quick else 5), options.only or PARTS
     machine = f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores"
     print(f"Python {platform.python_version()}, {machine}. Rounds: {rounds}.")
     if not options.peer_python:
@@ -61,6 +66,8 @@ def main() -> None:
         if measures := [measure for name, measure in ROWS.items() if name in chosen]:
             rows = (row for measure in measures for row in measure(run))
             print_table(HEADINGS, (row.cells(judge=not run.quick) for row in rows))
+        if "features" in chosen:
+            print_table(features.HEADINGS, features.features(run))
 
 
 if __name__ == "__main__":

@@ -4,17 +4,14 @@ import subprocess
 import time
 from collections.abc import Iterator
 from functools import partial
-from pathlib import Path
-from sysconfig import get_path
 from typing import Any
 
-from benchmarks.processes import environment, store
+from benchmarks.processes import COMMAND, environment, store
 from benchmarks.queries import queries
 from benchmarks.speed.searchers import ROWS, SIX
 from benchmarks.speed.table import Row, times_better
 from benchmarks.speed.variants import Run
 
-COMMAND = str(Path(get_path("scripts")) / "fansearch")
 _PEER_IMPORT = """
 import time
 start = time.perf_counter()

@@ -1,6 +1,6 @@
 """Figures and their targets, as Markdown."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from statistics import median
 
@@ -77,10 +77,3 @@ def _span(values: Sequence[float], unit: str) -> str:
 
 def number(value: float) -> str:
     return f"{value:,.{0 if value >= 100 else 1 if value >= 10 else 2}f}"
-
-
-def print_table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
-    """Each row as soon as it is measured."""
-    print(f"\n| {' | '.join(headings)} |\n{'| --- ' * len(headings)}|")
-    for cells in rows:
-        print(f"| {' | '.join(cells)} |", flush=True)
