@@ -85,9 +85,6 @@ class Settings(BaseSettings):
     fansearch_verify: types.Verify = True
     fansearch_sender: types.Folded[Literal["httpx", "aiohttp"]] = "httpx"
 
-    fansearch_rerank: bool = False
-    fansearch_rerank_model: str = "cross-encoder/ms-marco-MiniLM-L6-v2"
-
     research_pdf_timeout_seconds: types.Seconds = 90
     research_pdf_max_retries: int = Field(default=3, ge=0, le=10)
     fansearch_allow_hosts: types.Names = frozenset()

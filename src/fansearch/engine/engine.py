@@ -47,7 +47,7 @@ class Engine:
         return results
 
     def _results(self, fanout: Fanout) -> Results:
-        results = report(fanout, list(self.roster.channels), fanout.order.query.max_results)
+        results = report(fanout, self.roster.channels)
         sources.remember(self.runtime, self.store_url, results)
         return results
 

@@ -1,6 +1,6 @@
 """From a search's legs to `Results`: the ranked rows, and what became of each provider."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from copy import deepcopy
 from dataclasses import replace
 from time import monotonic
@@ -18,7 +18,7 @@ from fansearch.ranking.pipeline import rank_listings
 from fansearch.results import Handling, Outcome, Results
 
 
-def report(fanout: Fanout, names: Sequence[str], max_results: int) -> Results:
+def report(fanout: Fanout, names: Iterable[str]) -> Results:
     """`names` gives the order in which providers are listed."""
     order, query = fanout.order, fanout.order.query
     outcomes = {name: replace(outcome) for name, outcome in order.plan.skipped.items()}
@@ -38,8 +38,7 @@ def report(fanout: Fanout, names: Sequence[str], max_results: int) -> Results:
                 Listing(channel.name, channel.weight, channel.provider.kind, hits, dated)
             )
             answer = answer or harvest.answer
-    wanted = query if max_results == query.max_results else replace(query, max_results=max_results)
-    ranking = rank_listings(wanted, listings, explain=order.explain)
+    ranking = rank_listings(query, listings, explain=order.explain)
     for name, dropped in ranking.dropped.items():
         outcomes[name].dropped = dropped
     for name in ranking.off_topic:
