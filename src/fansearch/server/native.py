@@ -20,9 +20,7 @@ from fansearch.tools.arguments import (
 
 router = json_router("native", "/v1")
 
-
-class JsonLines(StreamingResponse):
-    media_type = "application/x-ndjson"
+_LINES = "application/x-ndjson"
 
 
 @router.post("/search", response_model=shapes.SearchReply)
@@ -31,7 +29,7 @@ async def search(arguments: SearchArguments, client: Search) -> Response:
     return json_reply((await client.search(**arguments.keywords())).to_dict())
 
 
-@router.post("/search/stream", response_class=JsonLines, status_code=200)
+@router.post("/search/stream", response_class=Response, responses={200: {"content": {_LINES: {}}}})
 async def stream(arguments: SearchArguments, client: Search) -> Response:
     """A line of JSON with the results so far, each time a provider ends.
 
@@ -49,7 +47,7 @@ async def stream(arguments: SearchArguments, client: Search) -> Response:
         for_model = {"notice": notice(results), "markdown": results.to_markdown()}
         yield _line(results.to_dict() | {"done": True} | for_model)
 
-    return JsonLines(lines(), headers={"X-Accel-Buffering": "no"})
+    return StreamingResponse(lines(), media_type=_LINES, headers={"X-Accel-Buffering": "no"})
 
 
 @router.post("/read", response_model=shapes.ReadReply)

@@ -1,5 +1,6 @@
 """SearXNG's JSON API."""
 
+from functools import partial
 from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Query, Request, Response
@@ -12,6 +13,7 @@ from starlette.types import Scope
 from fansearch.client import InternetSearch
 from fansearch.engine.roster import provider_class
 from fansearch.query.parse import MAX_RESULTS
+from fansearch.results import Results
 from fansearch.server.compatible.common import OUTAGE, Foreign, answered
 from fansearch.server.routing import Search, holds_json, json_reply
 from fansearch.setting_types import Folded
@@ -60,24 +62,28 @@ def is_asked(request: Request) -> bool:
 @router.get("/search")
 async def searxng_search(asked: Annotated[SearxngQuery, Query()], client: Search) -> Response:
     """Also at `/`, and as a form sent by POST."""
-    end = asked.pageno * _PAGE
-    vertical, only = _vertical(asked), await _providers(asked.engines, client)
-    results = await answered(
+    vertical = _vertical(asked)
+    search = partial(
+        answered,
         client,
         _THEIRS,
         query=asked.q,
-        max_results=min(end, MAX_RESULTS),
         vertical=vertical,
-        providers=only,
+        providers=await _providers(asked.engines, client),
         recency=asked.time_range,
         language=None if asked.language.lower() in ("all", "auto") else asked.language,
     )
+    # A deeper search ranks its first rows anew, so a slice of it would repeat some and skip others.
+    start = min((asked.pageno - 1) * _PAGE, MAX_RESULTS)
+    earlier = await search(max_results=start) if start else Results()
+    results = await search(max_results=start + _PAGE) if start < MAX_RESULTS else earlier
+    seen = {row["id"] for row in earlier}
     category = {"web": "general", "scholar": "science"}.get(vertical, vertical)
     failed = [[name, str(it)] for name, it in results.providers.items() if it.failed]
     return json_reply(
         {
             "query": results.query,
-            "results": [_row(row, category) for row in results[end - _PAGE : end]],
+            "results": [_row(row, category) for row in results if row["id"] not in seen],
             # An answer would make LangChain drop every row.
             **{key: [] for key in ("answers", "corrections", "infoboxes", "suggestions")},
             "unresponsive_engines": failed,

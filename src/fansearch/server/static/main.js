@@ -12,19 +12,22 @@ const PENDING = { status: "late", reason: "pending" };
 const OUTAGE =
   "This is an outage, not a sign that nothing exists, and any rows are incomplete. " +
   "The timeline says what went wrong.";
+const NOTHING = "The providers answered, and found nothing.";
+const NO_ANSWER = "No rows, for want of an answer.";
 let providers = [];
 let running = new AbortController();
 
 async function start() {
+  const linked = location.hash;
   const { demo } = await call("healthz");
   $("#demo-note").hidden = !demo;
   providers = (await call("v1/providers")).filter((provider) => provider.on);
   const names = providers.map((provider) => provider.name);
   $("#sign-in").hidden = true;
-  showStandby(providers);
+  if ($("#found").hidden) showStandby(providers);
   listProviders(names);
   if (demo) await startDemo(names, showError);
-  if (location.hash) restore();
+  if (linked) restore();
 }
 
 /** Only a search made in this tab runs again by itself: a stranger's link must not spend money. */
@@ -78,7 +81,7 @@ function show({ done, notice, markdown, ...reply }, elapsed) {
   $("#summary").textContent = done
     ? `${rows} · ${heard} answered · ${duration(elapsed)}`
     : `Searching: ${heard} so far`;
-  $("#rows").classList.toggle("nothing", Boolean(done && reply.answered));
+  $("#rows").dataset.empty = done ? (reply.answered ? NOTHING : NO_ANSWER) : "";
   $("#markdown").textContent = markdown ?? "";
   $("#json").textContent = done ? JSON.stringify(reply, null, 2) : "";
   if (done && !reply.answered) showNotice("bad", "Search is unavailable", OUTAGE);

@@ -27,6 +27,8 @@ export function showStandby(providers) {
   showTimeline(Object.fromEntries(providers.map(standby)), 0);
 }
 
+$("#to-timeline").addEventListener("click", () => $("#providers").focus());
+
 function lane(name, outcome, seconds, scale) {
   const filters = Object.entries(outcome.filters ?? {});
   const notes = [
@@ -56,6 +58,7 @@ function tone(outcome) {
 function label(outcome) {
   const { status, reason, count } = outcome;
   if (isPending(outcome)) return "working";
+  if (status === "error" && reason) return words(reason);
   const what = hasAnswered(outcome) ? plural(count, "row") : words(status);
   return reason && !status.startsWith(reason) ? `${what}: ${words(reason)}` : what;
 }
