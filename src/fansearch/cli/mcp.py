@@ -16,7 +16,7 @@ def command(demo: bool, verbose: bool) -> None:
     if verbose:
         logging.getLogger("fansearch").setLevel(logging.DEBUG)
     with client(demo, readable=True) as search:
-        require("mcp", "mcp", needed_by="fansearch mcp")
+        require("mcp", "mcp", "mcp_types", needed_by="fansearch mcp")  # version 1 lacks the second
         from fansearch.integrations.mcp import serve_stdio
 
         anyio.run(serve_stdio, search)

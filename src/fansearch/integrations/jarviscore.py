@@ -87,7 +87,7 @@ class _Search:
             proxy = self.egress and self.egress.http_proxy(absolute, self._egress_session)
         except ValueError:
             return {"url": url, "success": False, "error": "This is not a valid URL."}
-        page = await self.client.extract_content(absolute, proxy=proxy, details=True)
+        page = await self.client.extract_content(url, proxy=proxy, details=True)
         page["content"] = "\n\n".join(filter(None, (page.get("note"), page["content"])))
         return page
 

@@ -9,6 +9,7 @@ from openjarvis.tools._stubs import BaseTool, ToolSpec
 
 from fansearch.sync import SyncInternetSearch
 from fansearch.tools import Client, Toolbox
+from fansearch.tools.arguments import is_unset
 from fansearch.tools.catalogue import READ, SEARCH
 
 _NAME = "web_search"
@@ -48,9 +49,10 @@ class FansearchTool(BaseTool):
         )
 
     def execute(self, **params: Any) -> ToolResult:
+        params = {key: it for key, it in params.items() if key == "query" or not is_unset(it)}
         offset = params.pop("offset", None)
         if link := _URL.search(str(params.get("query"))):
-            return self._read(link, offset, params.get("max_tokens") or _PAGE_TOKENS)
+            return self._read(link, offset, params.get("max_tokens", _PAGE_TOKENS))
         arguments = {"max_results": self._max_results} | params | _DEADLINE
         reply = self._toolbox.call_sync("search", arguments)
         statuses = {name: it["status"] for name, it in reply.data.get("providers", {}).items()}

@@ -24,7 +24,7 @@ def _listed(value: object) -> object:
     return [value] if isinstance(value, str) else value
 
 
-def _is_unset(value: object) -> bool:
+def is_unset(value: object) -> bool:
     return value is None or (isinstance(value, str) and value.strip("\"' ").lower() in _UNSET)
 
 
@@ -47,7 +47,7 @@ class Arguments(BaseModel):
         return {
             name: value
             for name, value in given.items()
-            if not _is_unset(value) or (name in fields and fields[name].is_required())
+            if not is_unset(value) or (name in fields and fields[name].is_required())
         }
 
     def keywords(self) -> dict[str, Any]:
