@@ -8,7 +8,11 @@ from ada_url import check_url, normalize_url
 
 MAX_URL_LENGTH = 8000
 
-_TIDY = re.compile(r"https?://[a-z0-9][a-z0-9.:-]*+(?:[/?#][!#-;=?-\[\]-~]*+)?")
+# The group matches a plain domain name, which is valid without asking the URL parser.
+_TIDY = re.compile(
+    r"https?://(?:((?:(?!xn--)[a-z0-9-]++\.)++[a-z]++)|[a-z0-9][a-z0-9.:-]*+)"
+    r"(?:[/?#][!#-;=?-\[\]-~]*+)?"
+)
 _ENGINES = ("google", "bing.com", "duckduckgo.com", "doubleclick.net", "search.yahoo.")
 _GOOGLE = r"google\.(?:com?\.)?[a-z]{2,3}"
 _WRAPPER = re.compile(
@@ -31,8 +35,8 @@ def web_url(url: object) -> str | None:
     """An absolute http(s) URL, changed only where it holds characters that need encoding."""
     if not isinstance(url, str) or len(url) > MAX_URL_LENGTH:
         return None
-    if _TIDY.fullmatch(url):
-        return url if check_url(url) else None
+    if tidy := _TIDY.fullmatch(url):
+        return url if tidy[1] or check_url(url) else None
     try:
         encoded = normalize_url(url.strip())
     except ValueError:

@@ -29,6 +29,7 @@ _ARXIV_PAGE = re.compile(
     rf"(?:\w++\.){{0,2}}(?:arxiv|ar5iv)\.org/(?:abs|pdf|html|format)/{_ARXIV_ID}(?:\.pdf)?(?:\?|$)",
     re.I,
 )
+_SUBJECT_CLASS = re.compile(r"\.\w\w/")  # math.GT/0309136 is math/0309136
 _ARXIV_DOI = re.compile(rf"10\.48550/arxiv\.{_ARXIV_ID}$")
 _DOI = re.compile(r"10\.\d{4,9}/\S+")
 _DOI_IN_URL = re.compile(
@@ -95,8 +96,8 @@ def bare_doi(text: str) -> str | None:
 
 
 def arxiv_in_key(key: str) -> str | None:
-    found = _ARXIV_PAGE.match(key)
-    return re.sub(r"\.\w\w/", "/", found[1].lower()) if found else None
+    found = "iv.org/" in key and _ARXIV_PAGE.match(key)
+    return _SUBJECT_CLASS.sub("/", found[1].lower()) if found else None
 
 
 def arxiv_in_doi(doi: str) -> str | None:

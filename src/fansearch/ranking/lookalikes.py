@@ -14,12 +14,11 @@ NAME_LETTERS = 5  # the rest of a name is where catalogues garble it
 
 
 def lookalikes(copies: Sequence[Copy]) -> Iterator[tuple[Copy, Copy]]:
-    """Years and identifiers, which may yet tell a pair apart, are not looked at."""
     if len(copies) < 2:
         return
     for one, other in _candidates(copies):
         first, second = copies[one], copies[other]
-        if first.traits.key != second.traits.key and _share_an_author(first, second):
+        if not _plainly_differ(first, second) and _share_an_author(first, second):
             from fansearch.ranking.titles import same_title  # rapidfuzz is slow to import
 
             cited = _is_bare(first) != _is_bare(second)
@@ -33,19 +32,33 @@ def _candidates(copies: Sequence[Copy]) -> list[tuple[int, int]]:
     # More titles agree by chance in a pool of hundreds, so there they must be closer to meet.
     crowding = max(1, log10(len(titles)) - 1)
     edge, reach = round(EDGE * crowding), max(1, round(NEIGHBOURS / crowding))
+    years = [(copy.hit.published or "")[:4] for copy in copies]
+    if not all(years):  # an undated copy may match one of any year
+        years = [""] * len(years)
     blocks = defaultdict(list)
-    for index, (copy, title) in enumerate(zip(copies, titles, strict=True)):
-        blocks["start", title[:edge]].append((title, index))
-        blocks["end", title[-edge:]].append((title[::-1], index))
-        blocks["author", copy.hit.authors[0].rpartition(" ")[2].lower()].append((title, index))
+    for index, (copy, title, year) in enumerate(zip(copies, titles, years, strict=True)):
+        blocks[f"{year}<{title[:edge]}"].append((title, index))
+        blocks[f"{year}>{title[-edge:]}"].append((title[::-1], index))
+        blocks[f"{year}@{copy.hit.authors[0].rpartition(' ')[2].lower()}"].append((title, index))
     pairs: set[tuple[int, int]] = set()
     for block in blocks.values():
         if len(block) > 1:
             order = [index for _, index in sorted(block)]
             for after, one in enumerate(order, 1):
                 for other in order[after : after + reach]:
-                    pairs.add((min(one, other), max(one, other)))
+                    pairs.add((one, other) if one < other else (other, one))
     return sorted(pairs)
+
+
+def _plainly_differ(first: Copy, second: Copy) -> bool:
+    """Whether a year or an identifier tells them apart, which is far cheaper than their titles."""
+    one, other = first.traits, second.traits
+    dates = first.hit.published, second.hit.published
+    return bool(
+        (one.doi and other.doi and one.doi != other.doi)
+        or (one.arxiv and other.arxiv and one.arxiv != other.arxiv)
+        or (dates[0] and dates[1] and dates[0][:4] != dates[1][:4])
+    )
 
 
 def _is_bare(copy: Copy) -> bool:
