@@ -2,6 +2,7 @@
 
 from collections.abc import AsyncGenerator, Awaitable, Callable, Iterable, Iterator
 from functools import partial
+from importlib import import_module
 from time import monotonic
 from typing import TYPE_CHECKING, Any, Self, TypeVar, Unpack
 
@@ -217,6 +218,8 @@ class InternetSearch:
         return await self._engine.runtime.loop.call(function, *args)
 
     async def _read(self, use: "Callable[[Reader], Awaitable[T]]") -> T:
+        if self._reader is None:  # importing it takes too long for any event loop to wait
+            await anyio.to_thread.run_sync(import_module, "fansearch.reading.reader")
         from fansearch.reading.reader import Reader
 
         async def with_reader(now: runtime.Runtime) -> T:

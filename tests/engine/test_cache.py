@@ -63,6 +63,22 @@ def test_editing_a_row_changes_nothing_for_the_next_caller(search):
     assert search.search("bees", providers="arxiv") == before
 
 
+def test_a_repeat_is_ranked_again_when_anything_differs(search, stand_ins):
+    def titles(client=search, **options):
+        return [
+            row["title"] for row in client.search("tides", providers="serper,searxng", **options)
+        ]
+
+    for name in "serper", "searxng":
+        stand_ins[name].rows = [{"title": f"Tides {name}", "url": f"https://{name}.example/"}]
+    reweighted = SyncInternetSearch(search.settings, fansearch_weights="searxng=2")
+
+    assert titles() == titles() == ["Tides serper", "Tides searxng"]
+    assert titles(reweighted) == ["Tides searxng", "Tides serper"]
+    stand_ins["serper"].rows = []
+    assert titles(fresh=True) == titles() == ["Tides searxng"]
+
+
 def test_a_late_answer_fills_it(search, stand_ins, eventually):
     stand_ins["serper"].delay = 0.3
     assert search.search("bees", providers="serper", deadline=0.15) == []

@@ -20,6 +20,7 @@ from fansearch.engine.gate import Gate, Pass
 from fansearch.engine.greeting import greet
 from fansearch.engine.runtime import Runtime
 from fansearch.engine.setbacks import Refusal
+from fansearch.http.sender import Sender
 from fansearch.providers.base import Failure, Page
 from fansearch.query.model import Query
 
@@ -53,6 +54,7 @@ class Call:
         self._on_wire = False
         self._timeout_at = inf
         self._task: asyncio.Task[None]
+        self._sender: Sender
 
     @classmethod
     def join(
@@ -108,6 +110,7 @@ class Call:
 
     async def _gather(self, gate: Gate) -> Harvest:
         provider, harvest = self.channel.provider, Harvest(self._query.depth)
+        self._sender = self._runtime.sender(self.channel.settings)  # its import takes no slot
         if provider.greetings():
             self._on_wire = True
             await greet(self._runtime, self.channel)
@@ -116,7 +119,7 @@ class Call:
         for _ in range(MAX_REQUESTS):
             page = await self._ask(gate, query)
             harvest.hits += page.hits
-            harvest.partial = harvest.partial or self.channel.redactor.text(page.partial)
+            harvest.partial = harvest.partial or page.partial
             harvest.newest_first, harvest.answer = page.newest_first, page.answer
             if query is not self._query:
                 harvest.lost_filters = [*provider.applies(self._query) - provider.applies(query)]
@@ -151,7 +154,6 @@ class Call:
     async def _enter(self, gate: Gate) -> Pass:
         if not self.listeners:
             raise Refusal("late", "unwanted", "Every search that wanted it has returned.")
-        self._runtime.sender(self.channel.settings)  # the first use imports it: not on our slot
         queue_until = monotonic() + self.channel.timeout
         return await gate.enter(
             lambda: min(self._time_left(), queue_until - monotonic()), self._note_queued
@@ -171,9 +173,8 @@ class Call:
         self.queued, self._on_wire = False, True
         self.overdue_at = sent_at + (admitted.patience or inf)
         self._tell()
-        sender = self._runtime.sender(self.channel.settings)
         try:
-            page = await exchange(sender, self.channel, query, self._timeout_at - sent_at)
+            page = await exchange(self._sender, self.channel, query, self._timeout_at - sent_at)
         except Failure as failure:
             log.debug("%s failed (%s): %s", self.channel.name, failure.reason, failure.message)
             gate.failed(failure)
@@ -191,10 +192,10 @@ class Call:
         return page
 
     async def _resolve_links(self, harvest: Harvest) -> None:
-        sender, hits = self._runtime.sender(self.channel.settings), harvest.hits
+        hits = harvest.hits
 
         async def resolve(place: int) -> None:
-            hits[place] = await resolved(sender, self.channel, hits[place])
+            hits[place] = await resolved(self._sender, self.channel, hits[place])
 
         self.overdue_at = inf
         async with asyncio.TaskGroup() as group:

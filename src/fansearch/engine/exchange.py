@@ -4,6 +4,8 @@ import asyncio
 from contextlib import suppress
 from dataclasses import replace
 
+import orjson
+
 from fansearch.engine.channel import Channel
 from fansearch.engine.setbacks import parse_retry_after
 from fansearch.hit import Hit
@@ -32,6 +34,7 @@ async def exchange(sender: Sender, channel: Channel, query: Query, seconds: floa
         redactor = channel.reply_redactor.including(tokens) if tokens else channel.reply_redactor
         response.body = redactor.body(response.body)
         page = provider.parse(response, query)
+        orjson.dumps(page.answer)  # it is passed on unchanged, so it has to be plain JSON
     except Exception as error:
         failure = _as_failure(error, channel)
     else:

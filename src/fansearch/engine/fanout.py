@@ -59,7 +59,7 @@ class Fanout:
         self.order = order
         self.legs: list[Leg] = []
         self.finished = False
-        self._runtime = runtime
+        self.runtime = runtime
         self._on_progress = on_progress
         self._wait = Wait(order.mode, order.deadline)
         self._over: asyncio.Future[None] = asyncio.Future()
@@ -83,7 +83,7 @@ class Fanout:
         order = self.order
         try:
             call = Call.join(
-                self._runtime, channel, order.query, fresh=order.fresh, checking=order.checking
+                self.runtime, channel, order.query, fresh=order.fresh, checking=order.checking
             )
         except Exception as error:
             detail = f"Its request could not be built: {channel.redactor.text(repr(error))}"

@@ -9,8 +9,11 @@ from collections.abc import Hashable
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
+from cachetools import LRUCache
+
 from fansearch.engine.loop import BackgroundLoop
 from fansearch.http.sender import Sender, open_sender
+from fansearch.ranking.listing import Ranking
 from fansearch.store import open_store
 from fansearch.store.protocol import Store
 
@@ -37,6 +40,7 @@ class Runtime:
         self.loop = loop
         self.calls: dict[Hashable, Call] = {}
         self.queues: defaultdict[Hashable, Queue] = defaultdict(Queue)
+        self.rankings: LRUCache[Hashable, Ranking] = LRUCache(512)
         self._stores: dict[str, Store] = {}
         self._senders: dict[Hashable, Sender] = {}
 
