@@ -14,6 +14,8 @@ services:
       # Each name below is taken from your shell, or else from `--env-file`. No URL or proxy is,
       # so a stranger's file cannot send your keys elsewhere.
       FANSEARCH_API_TOKEN: # the server refuses to start without it
+      FANSEARCH_SERVER_HOSTS:
+      FANSEARCH_SERVER_CONCURRENCY:
       GEMINI_GROUNDING_API_KEY:
       GEMINI_API_KEY:
       GOOGLE_GENAI_API_KEY:
@@ -48,7 +50,7 @@ services:
         condition: service_healthy
     cap_drop: [ALL]
     security_opt: ["no-new-privileges:true"]
-    stop_grace_period: 60s # lets searches in flight finish
+    stop_grace_period: 125s # the server gives requests in flight up to 120 s
     restart: unless-stopped
 
   searxng:

@@ -59,6 +59,7 @@ def test_searching_filtering_and_an_outage(page, demo):
     expect(page.frame_locator("iframe").locator("body")).to_contain_text("sort a list")
     rows.first.get_by_role("button", name="Read").press("Enter")
     expect(page.locator("#reader pre")).to_contain_text("# ")
+    expect(page.locator("#reader-title")).to_have_text(rows.first.locator("h3").inner_text())
     page.keyboard.press("Escape")
 
     page.get_by_role("button", name="Filters").press("Enter")

@@ -29,13 +29,11 @@ export function showRows(rows) {
 }
 
 function blank(row) {
-  const read = el("button", { type: "button", className: "read" }, "Read");
-  read.addEventListener("click", () => openReader(row));
   const item = el(
     "li",
     { className: "card" },
     el("div", { className: "about" }),
-    read,
+    el("button", { type: "button", className: "read" }, "Read"),
     el("details", {}, el("summary", {}), el("div", { className: "why" })),
   );
   item.dataset.id = row.id;
@@ -53,6 +51,7 @@ function fill(item, row, best) {
   const old = item.querySelector(".about");
   const changed = old.textContent !== about.map((part) => part.textContent).join("");
   if (changed) old.replaceChildren(...about);
+  item.querySelector(".read").onclick = () => openReader(row);
   const finder = ([name, { rank }]) => tinted(span("chip", name, el("b", {}, `#${rank}`)), name);
   item.querySelector("summary").replaceChildren(
     span("finders", Object.entries(providers).map(finder)),

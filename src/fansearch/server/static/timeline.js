@@ -22,7 +22,7 @@ export function showTimeline(outcomes, elapsed) {
 export function showStandby(providers) {
   const standby = ({ name, breaker, paused }) => {
     const trouble = paused ? "paused" : breaker !== "closed" && "circuit_open";
-    return [name, { status: trouble || "ready", detail: paused, seconds: 0 }];
+    return [name, { status: trouble || "on", detail: paused, seconds: 0 }];
   };
   showTimeline(Object.fromEntries(providers.map(standby)), 0);
 }
@@ -52,7 +52,7 @@ function lane(name, outcome, seconds, scale) {
 function tone(outcome) {
   if (isPending(outcome)) return "pending";
   if (hasAnswered(outcome)) return outcome.reason ? "doubtful" : "answered";
-  return { skipped: "idle", ready: "idle", late: "doubtful" }[outcome.status] ?? "failed";
+  return { skipped: "idle", on: "idle", late: "doubtful" }[outcome.status] ?? "failed";
 }
 
 function label(outcome) {
