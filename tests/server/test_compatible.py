@@ -107,6 +107,7 @@ def test_an_error_names_the_field_as_the_client_does(api, stand_ins):
         ("count", api.post("/open-webui/search", json={"query": "a", "count": 0})),
         ("urls", api.post("/open-webui/load", json={"urls": [stand_ins["serper"].url] * 21})),
     ]
+    assert api.post("/search", content='{"query": "a"}').status_code == 415
     for name, reply in replies:
         assert reply.status_code == 400
         assert reply.json()["detail"]["error"].removeprefix("The ").split()[0].strip(":") == name

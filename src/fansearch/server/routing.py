@@ -30,6 +30,11 @@ def holds_json(request: Request) -> bool:
     return request.headers.get("content-type", "").lower().startswith("application/json")
 
 
+def require_json(request: Request) -> None:
+    if not holds_json(request):
+        raise HTTPException(415, "Content-Type: send the body as application/json.")
+
+
 class JsonRequest(Request):
     async def json(self) -> Any:
         return parse_json(await self.body())
@@ -40,8 +45,8 @@ class JsonRoute(APIRoute):
         handle: Callable[[Request], Awaitable[Response]] = super().get_route_handler()
 
         async def handle_json(request: Request) -> Response:
-            if request.method != "GET" and not holds_json(request):
-                raise HTTPException(415, "Content-Type: send the body as application/json.")
+            if request.method != "GET":
+                require_json(request)
             return await handle(JsonRequest(request.scope, request.receive))
 
         return handle_json

@@ -15,7 +15,7 @@ from fansearch.engine.roster import provider_class
 from fansearch.query.parse import MAX_RESULTS
 from fansearch.results import Results
 from fansearch.server.compatible.common import OUTAGE, Foreign, answered
-from fansearch.server.routing import Search, holds_json, json_reply
+from fansearch.server.routing import Search, holds_json, json_reply, require_json
 from fansearch.setting_types import Folded
 from fansearch.tools.arguments import Whole
 
@@ -92,6 +92,8 @@ async def searxng_search(asked: Annotated[SearxngQuery, Query()], client: Search
 
 
 async def from_url_or_form(request: Request, client: Search) -> Response:
+    if (await request.body()).startswith(b"{"):  # curl -d calls everything a form
+        require_json(request)
     async with request.form(max_files=0) as form:
         try:
             asked = SearxngQuery.model_validate({**request.query_params, **form})
