@@ -11,6 +11,7 @@ import pytest
 from hypothesis import HealthCheck
 from hypothesis import settings as hypothesis_settings
 
+from fansearch.http.routing import is_loopback
 from fansearch.settings import Settings
 from fansearch.testing import StandIns, reset
 
@@ -40,6 +41,13 @@ def dead_url():
         yield f"http://127.0.0.1:{held.getsockname()[1]}"
 
 
+def only_loopback(host, *args, real=socket.getaddrinfo, **kwargs):
+    name = host.decode() if isinstance(host, bytes) else host
+    if name and not is_loopback(name):
+        raise socket.gaierror(socket.EAI_NONAME, f"Tests do not look up {name}")
+    return real(host, *args, **kwargs)
+
+
 @pytest.fixture(autouse=True)
 def isolated(monkeypatch, tmp_path, dead_url):
     for name in list(os.environ):
@@ -51,6 +59,7 @@ def isolated(monkeypatch, tmp_path, dead_url):
             monkeypatch.setenv(name.upper(), dead_url)
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(socket, "getaddrinfo", only_loopback)
     yield
     reset()
 

@@ -77,6 +77,7 @@ def test_an_unreadable_file_names_the_cause(text, encoding, cause):
         ),
         ("fansearch_store", "Valkey://cache:6379", "redis://cache:6379"),
         ("fansearch_verify", "False", False),
+        ("fansearch_country", "ＤＥ", "DE"),
         ("searxng_instance_url", " HTTP://Search.Example/sub/ ", "http://search.example/sub"),
     ],
 )

@@ -10,10 +10,10 @@ from statistics import fmean
 
 from fansearch.query.model import Query
 from fansearch.query.parse import parse_query
+from fansearch.rank_lists import listings_of
 from fansearch.ranking.formula import Formula
 from fansearch.ranking.listing import Listing
 from fansearch.ranking.pipeline import rank_listings
-from fansearch.ranking.standalone import listings_of
 
 SETS = ("web", "engines", "scifact", "cranfield")
 KEYLESS = ("searxng", "arxiv", "crossref", "wikipedia")

@@ -8,7 +8,7 @@ from fansearch.version import __version__
 if TYPE_CHECKING:
     from fansearch.client import InternetSearch
     from fansearch.errors import SearchUnavailable, SettingsError
-    from fansearch.ranking.standalone import rank
+    from fansearch.rank_lists import rank
     from fansearch.reading.convert import to_markdown
     from fansearch.results import Outcome, Results
     from fansearch.settings import Settings
@@ -36,7 +36,7 @@ _HOMES = {
     "Settings": "settings",
     "SettingsError": "errors",
     "SyncInternetSearch": "sync",
-    "rank": "ranking.standalone",
+    "rank": "rank_lists",
     "to_markdown": "reading.convert",
 }
 

@@ -128,6 +128,11 @@ class Settings(BaseSettings):
             if name[-8:] in _PLUGIN_TYPES and name not in type(self).model_fields
         }
 
+    @classmethod
+    def only(cls, **values: Any) -> Self:
+        """These values and the defaults, with nothing from the environment or `.env`."""
+        return cls.model_construct().overridden(**values)
+
     def overridden(self, **overrides: Any) -> Self:
         """A copy with some settings changed. The environment is not read again."""
         given = self._known(overrides)

@@ -93,7 +93,7 @@ def test_a_row_of_ones_own_arrives_intact(search, stand_ins, name):
     [hit] = search(name)
     assert hit.snippet == ROW["snippet"]
     assert hit.title == ("arxiv.org" if name == "google_grounded" else ROW["title"])
-    if name in ("crossref", "openalex"):
+    if name == "crossref":
         assert hit.url == "https://doi.org/10.5555/bees"
     elif name != "wikipedia":
         assert hit.url == ROW["url"]

@@ -197,4 +197,4 @@ def test_readable_rows_link_to_pages_on_loopback(http, ask):
         assert row["link"].startswith("http://127.0.0.1:")
         assert "<h1>&lt;b&gt;bees&lt;/b&gt;: " in http.get(row["link"]).text
         assert http.get(row["link"] + "x").status_code == 404
-        assert stand_ins.settings["fansearch_allow_hosts"] == "127.0.0.1"
+        assert stand_ins.settings["fansearch_allow_hosts"].startswith("127.0.0.1:")

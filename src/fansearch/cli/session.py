@@ -46,8 +46,7 @@ def _demo_settings(readable: bool, defaults: dict[str, Any]) -> Iterator[Setting
 
     click.secho(DEMO_NOTICE, fg="yellow", err=True)
     with StandIns(demo=True, readable=readable) as stand_ins:
-        blank = Settings.model_construct()
-        yield blank.overridden(**defaults, **stand_ins.settings, fansearch_pacing=False)
+        yield Settings.only(**defaults, **stand_ins.settings, fansearch_pacing=False)
 
 
 @contextmanager

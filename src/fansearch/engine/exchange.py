@@ -16,7 +16,6 @@ from fansearch.providers.base import Failure, Page
 from fansearch.providers.links import destination
 from fansearch.query.model import Query
 
-MAX_HITS = 300  # per reply; no provider sends half as many
 _LINK_SECONDS = 3.0
 _DETAIL_LENGTH = 500
 
@@ -38,7 +37,6 @@ async def exchange(sender: Sender, channel: Channel, query: Query, seconds: floa
     except Exception as error:
         failure = _as_failure(error, channel)
     else:
-        page.hits = page.hits[:MAX_HITS]
         return page
     asked_for = parse_retry_after(response.headers.get("retry-after")) if response else None
     redact = channel.redactor.including(tokens).text

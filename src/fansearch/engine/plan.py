@@ -21,8 +21,8 @@ class Plan:
 
 
 def plan(roster: Roster, query: Query, mode: Mode, only: Names, exclude: Names) -> Plan:
-    chosen = None if only is None else _checked(only)
-    excluded = frozenset() if exclude is None else _checked(exclude)
+    chosen = None if only is None else _checked("providers", only)
+    excluded = frozenset() if exclude is None else _checked("exclude_providers", exclude)
     if chosen is not None and not chosen & roster.channels.keys():
         off = "; ".join(f"{name} ({roster.why_off(name)})" for name in sorted(chosen))
         raise ValueError(
@@ -63,8 +63,8 @@ def _spare_grounded(result: Plan, chosen: frozenset[str]) -> None:
                 result.reserve = channel
 
 
-def _checked(value: str | Iterable[str]) -> frozenset[str]:
+def _checked(option: str, value: str | Iterable[str]) -> frozenset[str]:
     found = names(value)
     if problem := unknown_among(found):
-        raise ValueError(problem)
+        raise ValueError(f"{option}: {problem}")
     return found

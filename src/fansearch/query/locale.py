@@ -1,6 +1,7 @@
 """Countries and languages as people type them, turned into ISO codes."""
 
 import re
+from unicodedata import normalize
 
 
 def _table(text: str) -> dict[str, str]:
@@ -92,4 +93,5 @@ def parse_language(text: object) -> str:
 
 
 def _tidy(text: object) -> str:
-    return " ".join(text.lower().split()).strip("\"'“”\ufeff") if isinstance(text, str) else ""
+    words = normalize("NFKC", text).lower().split() if isinstance(text, str) else []
+    return " ".join(words).strip("\"'“”\ufeff")

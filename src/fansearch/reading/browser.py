@@ -55,7 +55,7 @@ class Browser:
         try:
             await anyio.to_thread.run_sync(import_module, "playwright.async_api")
         except ImportError:
-            advice = "Run: pip install 'fansearch[browser]' && playwright install chromium"
+            advice = "Install the extra fansearch[browser], then run: playwright install chromium"
             raise Unreadable("needs_browser", _NEEDED + advice) from None
         from fansearch.reading.tab import Tab
 

@@ -9,6 +9,7 @@ TEXT_CHARACTERS = 10_000_000
 URL_CHARACTERS = 16_384
 QUOTE_CHARACTERS = 10_000
 REDIRECTS = 10
+AT_ONCE = 64  # reads under way in one instance; each may hold a whole file in memory
 
 PAGE_SECONDS = 30.0  # a PDF has RESEARCH_PDF_TIMEOUT_SECONDS instead
 BROWSER_SECONDS = 30.0

@@ -49,11 +49,16 @@ class Loader:
         self._workers = workers
         self._transports = transports
         self._browser = Browser(settings)
+        self._slots = anyio.Semaphore(limits.AT_ONCE)
 
     async def close(self) -> None:
         await self._browser.close()
 
     async def load(self, url: URL, proxy: str | None) -> Source:
+        async with self._slots:
+            return await self._load(url, proxy)
+
+    async def _load(self, url: URL, proxy: str | None) -> Source:
         session = Session(self._settings, self._guard, proxy, self._transports)
         try:
             with anyio.CancelScope() as clock:

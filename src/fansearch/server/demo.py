@@ -46,7 +46,7 @@ def start_demo(users: Settings) -> Iterator[Demo]:
     """Of the user's settings only the server's own hold, so that no real provider is reached."""
     with StandIns(demo=True, readable=True, keep=0) as stand_ins:
         kept = {name: getattr(users, name) for name in _KEPT}
-        settings = Settings.model_construct().overridden(
+        settings = Settings.only(
             **kept, **stand_ins.settings, fansearch_pacing=False, fansearch_sender="aiohttp"
         )
         yield Demo(settings, stand_ins)

@@ -71,7 +71,7 @@ class StandIns:
             listener, url = _listen()
             pages = Pages(url, source)
             handlers[listener], source = pages.handle, pages.rows
-            self._settings["fansearch_allow_hosts"] = _HOST
+            self._settings["fansearch_allow_hosts"] = url.removeprefix("http://")
         for kind in FORMATS:
             listener, url = _listen()
             wire = kind(url)
