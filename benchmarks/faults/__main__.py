@@ -85,7 +85,7 @@ async def trial(stand_ins: StandInProcess, url: str, options: argparse.Namespace
     )
     return [
         invariants.no_exception(load, log),
-        invariants.deadlines_kept(load, stalls),
+        invariants.deadlines_kept(load, stalls, longest_collection),
         invariants.rows_kept(load, stalls),
         *invariants.levels(samples, options.searches),
         invariants.at_rest(before, idle, closed, kept),

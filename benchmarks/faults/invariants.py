@@ -34,13 +34,15 @@ def no_exception(load: Load, log: Log) -> Check:
     return Check("No exception escapes", figures, load.escaped + log.problems)
 
 
-def deadlines_kept(load: Load, stalls: Stalls) -> Check:
+def deadlines_kept(load: Load, stalls: Stalls, longest_collection: float) -> Check:
     name = f"No deadline is overrun by {1000 * OVERRUN_SECONDS:.0f} ms"
     reached = load.counts["deadlines reached"]
     figures = f"{reached:,} reached, the worst by {1000 * load.worst_overrun:.0f} ms"
     overruns = [(end - due, stalls.between(due, end)) for due, end in load.overruns]
     if sum(stalled > OVERRUN_SECONDS for _, stalled in overruns) > _MOST_STALLED * reached:
-        return Check(name, f"{figures}; the machine was too busy to carry the load", None)
+        pause = f"a garbage collection took {1000 * longest_collection:.0f} ms of CPU"
+        even_so = [pause] if longest_collection > OVERRUN_SECONDS else None
+        return Check(name, f"{figures}; the machine was too busy to carry the load", even_so)
     ours = sorted((overrun - stalled for overrun, stalled in overruns), reverse=True)
     late = [f"{1000 * seconds:.0f} ms late" for seconds in ours if seconds > OVERRUN_SECONDS]
     return Check(name, figures + _excused(len(ours) - len(late)), late)
