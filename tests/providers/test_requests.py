@@ -160,6 +160,20 @@ def test_a_wikipedia_mirror_has_one_edition(ask, dead_url):
     assert not asked.applied
 
 
+def test_a_gateway_that_names_an_edition_links_to_it(ask, dead_url):
+    gateway = Settings(None, wikipedia_api_url=f"{dead_url}/de.wikipedia.org")
+    asked = ask("wikipedia", settings=gateway, language="de")
+    assert asked.request.url.startswith(dead_url) and asked.applied == {"language"}
+    [hit] = asked.parse({"query": {"search": [{"title": "Ebbe"}]}}).hits
+    assert hit.url == "https://de.wikipedia.org/wiki/Ebbe"
+
+
+@pytest.mark.parametrize("name", ["arxiv", "crossref", "openalex"])
+def test_a_provider_asked_for_days_does_not_claim_an_hour(name, ask):
+    assert ask(name, recency="day").applied == {"date"}
+    assert not ask(name, recency="hour").applied
+
+
 def test_youcom_has_another_host_without_a_key(ask, default_urls):
     keyless = ask("youcom", settings=Settings(None), max_results=100)
     assert keyless.request.url == "https://api.you.com/v1/agents/search"

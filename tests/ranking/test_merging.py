@@ -143,6 +143,34 @@ def test_titles_that_differ_little_but_tellingly(one, other, year):
     assert len(merged(*rows)) == 2
 
 
+@pytest.mark.parametrize(
+    ("one", "other", "count"),
+    [
+        ("Treating hypertension in the elderly", "Treating hypotension in the elderly", 2),
+        ("Nitrate levels in the North Sea", "Nitrite levels in the North Sea", 2),
+        ("Heart disease in male athletes", "Heart disease in female athletes", 2),
+        ("Trade and growth in Austria", "Trade and growth in Australia", 2),
+        ("Life before the war in Europe", "Life after the war in Europe", 2),
+        ("Fast R-CNN", "Faster R-CNN", 2),
+        ("Qwen2 technical report", "Qwen2-VL technical report", 2),
+        ("Attention for long documents", "Sparse attention for long documents", 2),
+        (TITLE, TITLE + ": a survey", 2),
+        ("Optimising tidal colour maps", "Optimizing tidal color maps", 1),
+        ("Tidal turbnie wakes", "Tidal turbine wakes (preprint)", 1),
+    ],
+)
+def test_two_records_of_one_year_differ_by_no_more_than_a_slip(one, other, count):
+    rows = paper("https://a.example/", one), paper("https://b.example/", other)
+    assert len(merged(*rows)) == count
+
+
+def test_a_publishers_url_may_go_on_after_the_doi():
+    page = "https://journal.example/article/doi/10.1234/nar/gk12/6123456"
+    (only,) = merged(row(page), row("https://doi.org/10.1234/nar/gk12"))
+    assert only["doi"] == "10.1234/nar/gk12"
+    assert len(merged(row("https://doi.org/10.1234/a/b"), row("https://doi.org/10.1234/a"))) == 2
+
+
 def test_a_copy_without_a_doi_does_not_bridge_two_that_disagree():
     dois = ["10.1234/a", None, "10.1234/b"]
     for order in permutations(dois):

@@ -13,7 +13,7 @@ GOOD = [
     "Feeding ratio for sourdough bread",
     "Sourdough hydration explained",
 ]
-BANKS = [f"Sign in to your account at {name} Bank" for name in ("Oak", "Elm", "Ash", "Fir")]
+BANKS = [f"Sign in to your account at {name} Bank" for name in "ABCDEF"]
 SYNONYMS = ["Levain: flour to water", "Water in leaven bread", "Which flour for wild bread"]
 GERMAN = ["Anstellgut füttern", "Der Sauerteig und das Wasser", "Teigausbeute für Anfänger"]
 JAPANESE = ["サワー種の加水率", "天然酵母の育て方", "パン種と水の割合"]
@@ -39,6 +39,31 @@ def test_another_questions_answers_are_flagged_and_left_out(weight, ending):
     ranking = ranked(junk, listing("good", GOOD, 0.6))
     assert sources(ranking) == ["good"] * 5
     assert ranking.off_topic == {"junk"}
+
+
+def test_a_short_list_that_may_be_synonyms_goes_last_but_stays():
+    good = listing("good", ["Heart attack symptoms", "Signs of a heart attack", "Attack"], 0.6)
+    other = listing("other", ["Myocardial infarction", "Coronary syndrome", "Chest pain"], 100)
+    ranking = ranked(other, good, query="heart attack symptoms")
+    assert sources(ranking) == ["good"] * 3 + ["other"] * 3
+    scores = [row["score"] for row in ranking.rows]
+    assert scores == sorted(scores, reverse=True)
+
+
+@pytest.mark.parametrize("count", [1, 2])
+def test_junk_too_short_to_judge_does_not_lead(count):
+    ranking = ranked(listing("junk", BANKS[:count], 1.2), listing("good", GOOD[:2], 0.6))
+    assert sources(ranking) == ["good"] * 2 + ["junk"] * count
+
+
+def test_a_first_row_with_no_term_falls_below_one_with_some():
+    ranking = ranked(listing("one", ["Football", "Hydration", GOOD[0]]))
+    assert ranking.rows[-1]["title"] == "Football"
+
+
+def test_a_raised_weight_lifts_a_list_with_few_of_the_terms():
+    broad = listing("wiki", ["Sourdough", "Sourdough bread", "Starter"], 5, "reference")
+    assert sources(ranked(broad, listing("good", [QUERY] * 3)))[0] == "wiki"
 
 
 def test_two_providers_with_the_same_junk_do_not_vouch_for_each_other():
@@ -96,7 +121,7 @@ def test_chinese_is_matched_without_spaces():
     one = listing("one", ["足球联赛今晚开幕", "固态电池何时量产"])
     junk = listing("junk", ["足球比分", "球队转会消息", "世界杯赛程"], 2)
     ranking = ranked(one, junk, query="固态电池量产时间")
-    assert [row["title"] for row in ranking.rows] == ["固态电池何时量产", "足球联赛今晚开幕"]
+    assert [row["title"] for row in ranking.rows[:2]] == ["固态电池何时量产", "足球联赛今晚开幕"]
     assert ranking.off_topic == {"junk"}
 
 

@@ -132,8 +132,9 @@ class Provider(ABC):
         return False
 
     def applies(self, query: Query) -> frozenset[Filter]:
-        """The filters of this query that `request()` passes on in full."""
-        return query.filters & self.filters
+        """The filters of this query that `request()` passes on in full: dates, to the day."""
+        applied = query.filters & self.filters
+        return applied - {"date"} if query.recency == "hour" else applied
 
     def destinations(self) -> dict[str, str]:
         """Every `host[:port]` that this provider contacts, and what that host receives."""

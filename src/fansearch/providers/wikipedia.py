@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 MAX_QUERY = 300
 
-_EDITION = re.compile(r"(?:https://)?([a-z]{2,3}|simple)\.(?:m\.)?wikipedia\.org")
+_EDITION = re.compile(r"(?:https?://)?\b([a-z]{2,3}|simple)\.(?:m\.)?wikipedia\.org")
 _NO_EDITION = frozenset({"ae", "lu", "nd", "oj"})
 # `-40` would exclude 40, and `prefix:` or `Help:` would change what is searched.
 _SYNTAX = re.compile(r"(?<!\S)(?:[-!~]|[\w-]++:)\S+")
@@ -36,8 +36,8 @@ class Wikipedia(Provider):
 
     def __init__(self, settings: "Settings") -> None:
         super().__init__(settings)
-        found = _EDITION.fullmatch(self.base_url)
-        self._has_editions = bool(found)  # a mirror has only the one
+        self._has_editions = bool(_EDITION.fullmatch(self.base_url))  # a mirror has only the one
+        found = _EDITION.search(self.base_url)  # a gateway may name it: /de.wikipedia.org
         self._usual_edition = found[1] if found else "en"
         if re.search(r"@|https?://", settings.user_agent):  # it names a contact
             self.rate = Rate(200, 60, concurrency=3)

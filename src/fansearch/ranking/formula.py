@@ -16,8 +16,8 @@ class Formula:
     most_resemblance: float = 1  # or pages from one template would lift each other without end
     fit_prior: float = 0.5  # rows of perfect fit that every provider is credited with
     benefit_of_doubt: float = 0.4  # of the mean overlap, for a vouched row with no term
-    everyday_papers: float = 0.5
-    pdf: float = 0.1
+    everyday_papers: float = 0.45
+    pdf: float = 0.25
     citations: float = 0.05  # for each tenfold
     freshness: float = 1  # the gain of news from this moment
     freshness_days: float = 3  # after which it has halved

@@ -17,7 +17,7 @@ class Listing:
     weight: float
     kind: Kind
     hits: Sequence[Hit]
-    applied_dates: bool = False  # the provider applied the query's date bound itself
+    applied_dates: bool = False  # the provider was given the query's date bound
 
 
 @dataclass(slots=True)

@@ -88,6 +88,11 @@ def _join_identifiers(groups: _Groups, papers: list[Copy]) -> None:
             if identifier:
                 groups.join(first.setdefault(identifier, traits.key), traits.key)
     for copy in papers:
+        doi = copy.traits.doi if not copy.hit.doi and "doi.org/" not in copy.traits.key else None
+        while doi and doi.count("/") > 1:  # a publisher's URL may go on after the DOI
+            if (doi := doi.rpartition("/")[0]) in first:
+                groups.join(first[doi], copy.traits.key)
+                break
         if pdf := copy.traits.pdf_key:  # chapters may share one PDF
             holder = pdf if pdf in groups.pages else first.setdefault(pdf, copy.traits.key)
             groups.join(holder, copy.traits.key, unless=("doi", "arxiv"))

@@ -8,15 +8,16 @@ from fansearch.query.filters import date_fit, screen
 from fansearch.query.model import Query
 from fansearch.ranking.formula import FORMULA, Formula
 from fansearch.ranking.listing import Listing, Ranking, Row
-from fansearch.ranking.matches import match
+from fansearch.ranking.matches import Matches, match
 from fansearch.ranking.merge import merge
 from fansearch.ranking.rows import build_row
 from fansearch.ranking.score import Scored, Votes, reward_resemblance, score
-from fansearch.ranking.trust import weigh
+from fansearch.ranking.trust import Trust, weigh
 from fansearch.ranking.words import terms_of
 from fansearch.ranking.work import Work
 
 DIGITS = 5
+PLAINLY_OFF_TOPIC = 6  # so many rows that look unrelated are not there by a choice of words
 
 _by_score = attrgetter("score")
 
@@ -37,25 +38,22 @@ def rank_listings(
     matches = match(terms_of(query.text), works)
     trust = weigh(query, listings, works, matches, formula)
     votes = Votes(listings, trust.fit, matches, formula)
-    scored = score(query, works, matches, votes, formula)
+    scored = score(query, works, matches, trust, votes, formula)
+    strays: list[Scored] = []
     if trust.off_topic and trust.has_good_list:  # else junk is all there is, and may be misjudged
-        scored = [
-            entry
-            for entry, count in zip(scored, matches.anywhere, strict=True)
-            if 2 * count > matches.found
-            or any(copy.place not in trust.off_topic for copy in entry.work)
-        ]
-    undated: list[Scored] = []
+        scored, strays = _split_by_topic(scored, matches, trust)
+    tiers = [scored, strays]
     if query.recency or query.after or query.before:
-        scored, undated = _split_by_date(query, scored, dropped)
+        vouching = {it.provider for it in listings if _kept_to_dates(query, it)}
+        tiers = [part for tier in tiers for part in _split_by_date(query, tier, vouching, dropped)]
 
-    for entries in (scored, undated):
-        if entries:
-            entries.sort(key=_by_score, reverse=True)
-            reward_resemblance(entries, matches, formula)
-            entries.sort(key=_by_score, reverse=True)
-    best = scored[: query.max_results]
-    best += _put_below(best, undated[: query.max_results - len(best)])
+    best: list[Scored] = []
+    for tier in tiers:
+        if tier and len(best) < query.max_results:
+            tier.sort(key=_by_score, reverse=True)
+            reward_resemblance(tier, matches, formula)
+            tier.sort(key=_by_score, reverse=True)
+            best += _put_below(best, tier[: query.max_results - len(best)])
     return Ranking(
         [_row(entry, votes, explain) for entry in best],
         frozenset(listings[place].provider for place in trust.off_topic),
@@ -63,8 +61,27 @@ def rank_listings(
     )
 
 
+def _split_by_topic(
+    scored: list[Scored], matches: Matches, trust: Trust
+) -> tuple[list[Scored], list[Scored]]:
+    """Those on topic, and those that may be. A short list may be synonyms; a page is not."""
+    on_topic, strays = [], []
+    for entry, count in zip(scored, matches.anywhere, strict=True):
+        if 2 * count > matches.found or any(c.place not in trust.off_topic for c in entry.work):
+            on_topic.append(entry)
+        elif any(len(copy.listing.hits) < PLAINLY_OFF_TOPIC for copy in entry.work):
+            strays.append(entry)
+    return on_topic, strays
+
+
+def _kept_to_dates(query: Query, listing: Listing) -> bool:
+    """One row from outside the bound shows that a provider ignored it, whatever it was sent."""
+    fits = (date_fit(query, hit.published) for hit in listing.hits)
+    return listing.applied_dates and "outside" not in fits
+
+
 def _split_by_date(
-    query: Query, scored: list[Scored], dropped: dict[str, int]
+    query: Query, scored: list[Scored], vouching: set[str], dropped: dict[str, int]
 ) -> tuple[list[Scored], list[Scored]]:
     """Those that meet the date bound, and those that may. The rest are counted as dropped."""
     inside, undated = [], []
@@ -77,26 +94,26 @@ def _split_by_date(
         elif "outside" in fits:
             for copy in entry.work:
                 dropped[copy.listing.provider] += 1
-        elif any(copy.listing.applied_dates for copy in entry.work):
+        elif any(copy.listing.provider in vouching for copy in entry.work):
             inside.append(entry)
         else:
+            entry.undated = True
             undated.append(entry)
     return inside, undated
 
 
-def _put_below(dated: list[Scored], undated: list[Scored]) -> list[Scored]:
-    factor = 1.0
-    if dated and undated and undated[0].score:
-        factor = min(1.0, dated[-1].score / undated[0].score / 2)
-    for entry in undated:
-        entry.bonuses["undated"] = factor
-        entry.score *= factor
-    return undated
+def _put_below(above: list[Scored], tier: list[Scored]) -> list[Scored]:
+    if above and tier[0].score:
+        factor = min(1.0, above[-1].score / tier[0].score / 2)
+        for entry in tier:
+            entry.bonuses["undated" if entry.undated else "off_topic"] = factor
+            entry.score *= factor
+    return tier
 
 
 def _row(entry: Scored, votes: Votes, explain: bool) -> Row:
     row = build_row(entry.work, round(entry.score, DIGITS), entry.published)
-    if "undated" in entry.bonuses:
+    if entry.undated:
         row["undated"] = True
     if explain:
         parts = {"votes": votes.total(entry.work), "overlap": entry.overlap, **entry.bonuses}

@@ -9,6 +9,7 @@ from fansearch.query.model import Query
 from fansearch.ranking.formula import Formula
 from fansearch.ranking.listing import Listing
 from fansearch.ranking.matches import Matches
+from fansearch.ranking.trust import Trust
 from fansearch.ranking.words import STOP_WORDS, stem
 from fansearch.ranking.work import Traits, Work
 
@@ -25,6 +26,7 @@ class Scored:
     overlap: float
     bonuses: dict[str, float]
     published: str | None = None
+    undated: bool = False
 
 
 class Votes:
@@ -54,12 +56,16 @@ class Votes:
 
 
 def score(
-    query: Query, works: Sequence[Work], matches: Matches, votes: Votes, formula: Formula
+    query: Query,
+    works: Sequence[Work],
+    matches: Matches,
+    trust: Trust,
+    votes: Votes,
+    formula: Formula,
 ) -> list[Scored]:
     scored = []
-    for work, page, share in zip(
-        works, matches.pages, _overlaps(works, matches, formula), strict=True
-    ):
+    shares = _overlaps(works, matches, trust, formula)
+    for work, page, share in zip(works, matches.pages, shares, strict=True):
         overlap = 1 + formula.overlap * share
         total = votes.total(work) * overlap
         bonuses = _bonuses(query, work, formula)
@@ -96,7 +102,9 @@ def reward_resemblance(ranked: list[Scored], matches: Matches, formula: Formula)
             entry.score *= 1 + gain
 
 
-def _overlaps(works: Sequence[Work], matches: Matches, formula: Formula) -> list[float]:
+def _overlaps(
+    works: Sequence[Work], matches: Matches, trust: Trust, formula: Formula
+) -> list[float]:
     found, title = max(matches.found, 1), formula.title_share
     shares = [
         ((1 - title) * anywhere + title * in_title) / found
@@ -107,12 +115,17 @@ def _overlaps(works: Sequence[Work], matches: Matches, formula: Formula) -> list
     for index, (work, page) in enumerate(zip(works, matches.pages, strict=True)):
         if not page:
             shares[index] = max(shares[index], neutral)
-        elif not shares[index] and (
-            work[0].rank <= VOUCHED_RANK or work[0].place != work[-1].place
-        ):
-            # Engines know synonyms and translations, and we do not.
-            shares[index] = formula.benefit_of_doubt * neutral
+        elif not shares[index]:  # engines know synonyms and translations, and we do not
+            shares[index] = formula.benefit_of_doubt * neutral * _vouched(work, trust)
     return shares
+
+
+def _vouched(work: Work, trust: Trust) -> float:
+    """In full where two providers agree. One is believed as far as its other rows are on topic."""
+    first = work[0]
+    if first.place != work[-1].place:
+        return 1
+    return trust.worded[first.place] if first.rank <= VOUCHED_RANK else 0
 
 
 def _bonuses(query: Query, work: Work, formula: Formula) -> dict[str, float]:

@@ -21,6 +21,7 @@ class Trust:
     """The lists run parallel to the listings."""
 
     fit: list[float]  # multiplies each vote of the provider
+    worded: list[float]  # the share of its rows that have a term of the query
     off_topic: frozenset[int]
     has_good_list: bool
 
@@ -32,12 +33,14 @@ def weigh(
     matches: Matches,
     formula: Formula,
 ) -> Trust:
-    terms, rows = [0.0] * len(listings), [0.0] * len(listings)
+    terms, rows, worded = ([0.0] * len(listings) for _ in range(3))
     for work, page, count in zip(works, matches.pages, matches.anywhere, strict=True):
         if page and not page.text.isspace():
             for copy in work:  # the top of a list says the most about it
                 terms[copy.place] += count / copy.rank
                 rows[copy.place] += 1 / copy.rank
+                if count:
+                    worded[copy.place] += 1 / len(copy.listing.hits)
     means = {place: terms[place] / size for place, size in enumerate(rows) if size}
     best = max(means.values(), default=0)
     fit = [1.0] * len(listings)
@@ -59,11 +62,11 @@ def weigh(
     )
     if good and (ceiling := listings[min(good)].weight):
         for place in suspects:  # no weight lifts a list without the query's words over one with
-            if place in means and listings[place].weight > ceiling:
+            if place in means and worded[place] < 0.5 and listings[place].weight > ceiling:
                 fit[place] *= (ceiling / listings[place].weight) ** formula.weight_power
     for place in _needless_papers(query, listings, works, good):
         fit[place] *= formula.everyday_papers
-    return Trust(fit, off_topic, bool(good))
+    return Trust(fit, worded, off_topic, bool(good))
 
 
 def _needless_papers(
