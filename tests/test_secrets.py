@@ -88,3 +88,17 @@ def test_a_short_secret_is_hidden_without_mangling_words():
     assert Redactor(["key"]).text("Bad key=key, says the monkey") == (
         "Bad [redacted]=[redacted], says the monkey"
     )
+
+
+def test_a_short_secret_stays_out_of_every_message(stand_ins):
+    stand_ins["serper"].script(Reply(401, b'{"message": "Bad: key%3DSECRET1"}'))
+    down = b'"unresponsive_engines": [["bing", "SECRET2"]]'
+    rows = b'"results": [{"url": "https://example.org", "title": "Bees"}]'
+    stand_ins["searxng"].script(Reply(200, b"{%b, %b}" % (rows, down)))
+    url = stand_ins["searxng"].url.replace("//", "//user:SECRET2@")
+    keys = {"serper_api_key": "SECRET1", "searxng_instance_url": url}
+
+    search = SyncInternetSearch(**stand_ins.settings | keys)
+    said = repr(search.search("bees", providers="serper,searxng").to_dict())
+
+    assert (said.count("[redacted]"), said.count("SECRET")) == (2, 0)

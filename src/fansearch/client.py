@@ -1,6 +1,6 @@
 """The library's front door. It checks arguments, and hands the work to the background loop."""
 
-from collections.abc import AsyncGenerator, Awaitable, Callable, Iterable, Iterator
+from collections.abc import AsyncGenerator, Awaitable, Callable, Iterable
 from functools import partial
 from importlib import import_module
 from time import monotonic
@@ -10,7 +10,8 @@ import anyio
 
 from fansearch.engine import runtime
 from fansearch.engine.engine import Engine
-from fansearch.engine.order import Options, Order, take_order
+from fansearch.engine.feed import Feed
+from fansearch.engine.order import Options, Order, take_order, take_orders
 from fansearch.engine.plan import Names
 from fansearch.errors import SearchUnavailable
 from fansearch.results import Results
@@ -23,7 +24,6 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
-MAX_BATCH = 10_000
 RESEARCH_SECONDS = 30.0
 
 
@@ -91,12 +91,9 @@ class InternetSearch:
     ) -> AsyncGenerator[Results, None]:
         """The results so far, each time a provider ends. The last are those of `search()`."""
         order = self._order(query, max_results, exclude_providers, options)
-        stream = await self._call(self._engine.stream, order)
-        try:
-            while not stream.exhausted:
-                yield await self._call(stream.next)
-        finally:
-            stream.cancel()
+        with self._engine.stream(order) as snapshots:
+            async for results in snapshots:
+                yield results
 
     async def search_many(
         self,
@@ -112,34 +109,13 @@ class InternetSearch:
 
         A `deadline` is each search's own. `on_result` hears of each as it ends, with its place.
         """
-        if isinstance(queries, str):
-            raise ValueError("queries must be a list of queries, not one string.")
-        if type(concurrency) is not int or concurrency < 1:
-            raise ValueError(f"concurrency must be a whole number above 0, not {concurrency!r}.")
-        exclude_providers = _reusable(exclude_providers)
-        for name, value in options.items():
-            options[name] = _reusable(value)  # type: ignore[literal-required]
-        orders: list[Order] = []
-        for query in queries:
-            if len(orders) == MAX_BATCH:
-                raise ValueError(f"A batch holds at most {MAX_BATCH:,} queries.")
-            try:
-                orders.append(self._order(query, max_results, exclude_providers, options))
-            except ValueError as error:
-                raise ValueError(f"Query {len(orders) + 1}: {error}") from None
-        waiting, done = enumerate(orders), dict[int, Results]()
-
-        async def work() -> None:
-            for place, order in waiting:
-                order.started_at = monotonic()
-                done[place] = await self._call(self._engine.search, order)
+        done: dict[int, Results] = {}
+        with self._batch(queries, max_results, exclude_providers, concurrency, options) as batch:
+            async for place, results in batch:
+                done[place] = results
                 if on_result:
-                    on_result(place, done[place])
-
-        async with anyio.create_task_group() as group:
-            for _ in range(min(concurrency, len(orders))):
-                group.start_soon(work)
-        return [done[place] for place in range(len(orders))]
+                    on_result(place, results)
+        return [done[place] for place in sorted(done)]
 
     async def providers(self, *, check: bool = False) -> "list[ProviderStatus]":
         """Who is on and why, which hosts get queries, breakers and spend. `check` tries each."""
@@ -196,8 +172,7 @@ class InternetSearch:
 
         The `deadline` (30 s by default) covers all of it; the search may take half.
         """
-        if type(max_tokens) is not int or max_tokens < 1:
-            raise ValueError(f"max_tokens must be a whole number above 0, not {max_tokens!r}.")
+        _check_count("max_tokens", max_tokens)
         order = self._order(query, max_results, exclude_providers, options)
         seconds = order.deadline if options.get("deadline") else RESEARCH_SECONDS
         order.deadline = seconds / 2
@@ -213,6 +188,18 @@ class InternetSearch:
 
     def _order(self, query: str, max_results: int, exclude: Names, options: Options) -> Order:
         return take_order(self.settings, self._engine.roster, query, max_results, exclude, options)
+
+    def _batch(
+        self,
+        queries: Iterable[str],
+        max_results: int,
+        exclude: Names,
+        concurrency: int,
+        options: Options,
+    ) -> Feed[tuple[int, Results]]:
+        _check_count("concurrency", concurrency)
+        orders = take_orders(self._order, queries, max_results, exclude, options)
+        return self._engine.batch(orders, concurrency)
 
     async def _call(self, function: Callable[..., Awaitable[T]], *args: Any) -> T:
         return await self._engine.runtime.loop.call(function, *args)
@@ -230,6 +217,6 @@ class InternetSearch:
         return await self._call(partial(with_reader, self._engine.runtime))
 
 
-def _reusable(value: Any) -> Any:
-    """An iterator would serve only the first query, and leave the others unrestricted."""
-    return tuple(value) if isinstance(value, Iterator) else value
+def _check_count(name: str, value: object) -> None:
+    if type(value) is not int or value < 1:
+        raise ValueError(f"{name} must be a whole number above 0, not {value!r}.")

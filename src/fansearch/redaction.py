@@ -36,7 +36,8 @@ class Redactor:
 
     def text(self, text: str) -> str:
         for secret in self._spellings:
-            edge = "" if len(secret) >= _UNMISTAKABLE else r"[^\W_]"
-            pattern = f"(?<!{edge}){re.escape(secret)}(?!{edge})" if edge else re.escape(secret)
+            pattern = re.escape(secret)
+            if len(secret) < _UNMISTAKABLE:  # only as a word; an escape such as %3D may lead it
+                pattern = rf"(?:(?<![^\W_])|(?<=%[0-9A-Fa-f]{{2}})){pattern}(?![^\W_])"
             text = re.sub(pattern, MASK, text)
         return text

@@ -8,12 +8,13 @@ from fansearch.tokens import cut_to_tokens, estimate_tokens
 
 SEPARATOR = "\n\n---\n\n"
 NOTHING_FOUND = "No results found. The providers answered, and there is nothing to cite."
+_LONGEST_DETAIL = 300  # characters
 _SHORTEST_SUMMARY = 40  # tokens; below this, leave rows out instead of cutting further
 
 
 def notice(results: Results, *, brief: bool = False) -> str:
     """One line on whatever keeps the rows from being the whole truth; empty if nothing does."""
-    return " ".join(" ".join([*_outages(results, brief), *remarks(results)]).split())
+    return " ".join(" ".join([*_outages(results, brief), *remarks(results, brief=brief)]).split())
 
 
 def _outages(results: Results, brief: bool) -> Iterator[str]:
@@ -26,15 +27,16 @@ def _outages(results: Results, brief: bool) -> Iterator[str]:
         )
     failed = [name for name in results.failures if outcomes[name].failed or not results.answered]
     if failed:
-        reasons = (f"{name} ({_why(outcomes[name], brief or results.answered)})" for name in failed)
+        reasons = (f"{name} ({_why(outcomes[name], brief, results.answered)})" for name in failed)
         yield f"No answer from {'; '.join(reasons)}."
 
 
-def remarks(results: Results) -> Iterator[str]:
+def remarks(results: Results, *, brief: bool = False) -> Iterator[str]:
     """What a reader should know of the rows that did come."""
     outcomes = results.providers
     if names := _with_reason(outcomes, "partial"):
-        yield f"Only part of an answer from {', '.join(names)}."
+        parts = names if brief else [f"{name} ({_detail(outcomes[name])})" for name in names]
+        yield f"Only part of an answer from {'; '.join(parts)}."
     if names := _with_reason(outcomes, "off_topic"):
         yield f"The rows from {', '.join(names)} look unrelated to the query."
         if len(names) == sum(outcome.count > 0 for outcome in outcomes.values()):
@@ -59,12 +61,17 @@ def _with_reason(outcomes: dict[str, Outcome], reason: str) -> list[str]:
     return [name for name, outcome in outcomes.items() if outcome.reason == reason]
 
 
-def _why(outcome: Outcome, brief: bool) -> str:
-    if not brief:
-        return f"{outcome.reason or outcome.status}: {outcome.detail[:300].rstrip('.')}"
-    if outcome.reason in (None, outcome.status, "rate_limit"):
-        return outcome.status
-    return f"{outcome.status}, {outcome.reason}"
+def _why(outcome: Outcome, brief: bool, answered: bool) -> str:
+    plain = outcome.reason in (None, outcome.status, "rate_limit")
+    label = outcome.status if plain else f"{outcome.status}, {outcome.reason}"
+    routine = answered and (outcome.status == "late" or outcome.reason == "paced")
+    return label if brief or routine or not outcome.detail else f"{label}: {_detail(outcome)}"
+
+
+def _detail(outcome: Outcome) -> str:
+    """A long one loses its middle: its end says what to do, and when to come back."""
+    text, half = outcome.detail.rstrip("."), _LONGEST_DETAIL // 2
+    return text if len(text) <= _LONGEST_DETAIL else f"{text[:half]}…{text[-half:]}"
 
 
 def render_results(results: Results, max_tokens: int | None = None) -> str:

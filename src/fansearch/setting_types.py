@@ -1,6 +1,7 @@
 """The kinds of value that settings hold, read as people type them."""
 
 import re
+import ssl
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
@@ -12,6 +13,8 @@ from fansearch.query.locale import parse_country, parse_language
 
 T = TypeVar("T")
 _SECONDS_IN = {"s": 1, "m": 60, "h": 3600}
+# The Redis client would take part of any other password for the port, and quote it in its error.
+_SERVER = r"://([^/?#\[\]]*@)?(\[[\w:.%]+\]|[\w.-]*)(:\d+)?(/[^@?]*)?(\?.*)?"
 
 
 def names(value: str | Iterable[str]) -> frozenset[str]:
@@ -56,6 +59,10 @@ def _store(value: str | None) -> str | None:
     found = re.fullmatch(r"(sqlite(?=:///.)|rediss?|valkeys?|unix)(://.+)", value, re.IGNORECASE)
     if not found:
         raise ValueError("must be memory, sqlite:///PATH or redis://HOST")
+    if found[1].lower().startswith(("redis", "valkey")) and not re.fullmatch(_SERVER, found[2]):
+        raise ValueError(
+            "must be redis://[USER:PASSWORD@]HOST[:PORT]; escape / ? # [ ] in a password"
+        )
     return found[1].lower().replace("valkey", "redis") + found[2]
 
 
@@ -63,9 +70,12 @@ def _verify(value: Any) -> bool | str:
     word = str(value).lower()
     if word in ("true", "1", "yes", "on", "false", "0", "no", "off"):
         return word in ("true", "1", "yes", "on")
-    if not Path(value).expanduser().is_file():
-        raise ValueError("must be true, false, or the path of a CA file that exists")
-    return str(Path(value).expanduser().resolve())
+    path = str(Path(value).expanduser().resolve())
+    try:
+        ssl.create_default_context(cafile=path)
+    except OSError:
+        raise ValueError("must be true, false, or the path of a CA file in PEM format") from None
+    return path
 
 
 def _matching(pattern: str, problem: str) -> AfterValidator:

@@ -1,6 +1,6 @@
 """`InternetSearch` without `await`. It also works where an event loop is already running."""
 
-from collections.abc import Awaitable, Callable, Iterator
+from collections.abc import Awaitable, Callable, Iterable, Iterator
 from functools import partial, wraps
 from typing import Any, Concatenate, ParamSpec, Self, TypeVar, Unpack
 
@@ -19,7 +19,8 @@ def _blocking(
 ) -> "Callable[Concatenate[SyncInternetSearch, P], T]":
     @wraps(method, assigned=("__name__", "__doc__"))
     def run(self: "SyncInternetSearch", /, *args: P.args, **kwargs: P.kwargs) -> T:
-        return self._block(partial(method, self._client, *args, **kwargs))
+        call = partial(method, self._client, *args, **kwargs)
+        return self._client._engine.runtime.loop.block(call)
 
     return run
 
@@ -40,7 +41,6 @@ class SyncInternetSearch:
     close = _blocking(InternetSearch.close)
     search = _blocking(InternetSearch.search)
     search_answered = _blocking(InternetSearch.search_answered)
-    search_many = _blocking(InternetSearch.search_many)
     providers = _blocking(InternetSearch.providers)
     clear_cache = _blocking(InternetSearch.clear_cache)
     extract_content = _blocking(InternetSearch.extract_content)
@@ -58,12 +58,25 @@ class SyncInternetSearch:
     ) -> Iterator[Results]:
         """The results so far, each time a provider ends. The last are those of `search()`."""
         order = self._client._order(query, max_results, exclude_providers, options)
-        stream = self._block(partial(self._client._engine.stream, order))
-        try:
-            while not stream.exhausted:
-                yield self._block(stream.next)
-        finally:
-            stream.cancel()
+        with self._client._engine.stream(order) as snapshots:
+            yield from snapshots
 
-    def _block(self, function: Callable[[], Awaitable[T]]) -> T:
-        return self._client._engine.runtime.loop.block(function)
+    def search_many(
+        self,
+        queries: Iterable[str],
+        max_results: int = 10,
+        exclude_providers: Names = None,
+        *,
+        concurrency: int = 16,
+        on_result: Callable[[int, Results], None] | None = None,
+        **options: Unpack[Options],
+    ) -> list[Results]:
+        """One `Results` per query, in order. `queries` and `on_result` run on this thread."""
+        done: dict[int, Results] = {}
+        batch = self._client._batch(queries, max_results, exclude_providers, concurrency, options)
+        with batch:
+            for place, results in batch:
+                done[place] = results
+                if on_result:
+                    on_result(place, results)
+        return [done[place] for place in sorted(done)]

@@ -1,6 +1,8 @@
 import time
 
+import httpx
 import pytest
+import respx
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -141,3 +143,10 @@ def test_a_refused_key_pauses_until_a_check_passes(make, stand_ins, fault):
     assert len(stand_ins["serper"].requests) == 1
     search.providers(check=True)
     assert ask(search).status == "ok"
+
+
+def test_a_timeout_of_the_connection_is_not_retried_either(make):
+    with respx.mock() as mocked:
+        route = mocked.route().mock(side_effect=httpx.ReadTimeout("timed out"))
+
+        assert (ask(make()).status, route.call_count) == ("timeout", 1)

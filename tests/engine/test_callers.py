@@ -5,6 +5,7 @@ import multiprocessing
 import os
 import subprocess
 import sys
+import threading
 from concurrent.futures import ThreadPoolExecutor
 
 import anyio
@@ -60,18 +61,54 @@ def test_cancellation_reaches_a_queued_request(stand_ins, backend, eventually):
 
 @pytest.mark.skipif(not hasattr(os, "fork"), reason="this system has no fork")
 @pytest.mark.filterwarnings("ignore:.*fork")
-def test_it_works_on_both_sides_of_a_fork(make, tmp_path):
-    search = make(fansearch_store=f"sqlite:///{tmp_path}/store.db")
+def test_both_sides_of_a_fork_search_and_count_together(make, status_of):
+    search = make(fansearch_store="sqlite:///store.db", fansearch_providers="serper")
     search.search("ants")
-    child = multiprocessing.get_context("fork").Process(
-        target=lambda: sys.exit(len(search.search("bees")))
-    )
+    forking = multiprocessing.get_context("fork")
+    together = forking.Barrier(2, timeout=20)
 
+    def go_on():
+        search.search("bees")
+        together.wait()
+        together.wait()
+        sys.exit(len(search.search("wasps")))
+
+    child = forking.Process(target=go_on)
     child.start()
+    together.wait()
+    search.close()  # it must not take itself for the file's last user
+    together.wait()
     child.join(20)
 
     assert child.exitcode == 10
-    assert len(search.search("wasps")) == 10
+    assert len(search.search("hornets")) == 10
+    assert status_of(search, "serper").requests_today == 4
+
+
+def test_a_blocking_batch_runs_the_callers_code_on_the_callers_thread(make):
+    search, threads = make(fansearch_providers="serper"), set()
+
+    def queries():
+        threads.add(threading.current_thread())
+        yield from ("ants", "bees")
+
+    def follow_up(_, results):
+        threads.add(threading.current_thread())
+        assert search.search(results[0]["title"])
+
+    assert len(search.search_many(queries(), on_result=follow_up)) == 2
+    assert threads == {threading.current_thread()}
+
+
+@pytest.mark.anyio
+async def test_a_batch_ends_with_its_callbacks_own_error(search, stand_ins):
+    stand_ins["serper"].delay = 0.05
+
+    with pytest.raises(ZeroDivisionError):
+        await search.search_many(map(str, range(99)), concurrency=1, on_result=lambda *_: 1 / 0)
+
+    await anyio.sleep(0.2)
+    assert len(stand_ins["serper"].requests) <= 3
 
 
 @pytest.mark.parametrize("sender", ["httpx", "aiohttp"])

@@ -120,3 +120,24 @@ def test_a_daily_limit_covers_retries_pages_and_restarts(make, stand_ins):
     assert second.answered
     assert "serper (over_budget" in second.to_markdown()
     assert len(stand_ins["serper"].requests) == 3
+
+
+@pytest.mark.parametrize("seconds", ["120", "5"])
+def test_a_rest_is_named_as_such_when_the_other_answers_are_cached(make, stand_ins, seconds):
+    stand_ins["serper"].script(Reply(429, b"{}", {"Retry-After": seconds}))
+    search = make(fansearch_store="sqlite:///store.db", fansearch_cache_seconds=900)
+    search.search("bees", providers="serper,searxng", deadline=2)
+
+    outcome = search.search("bees", providers="serper,searxng").providers["serper"]
+
+    assert (outcome.status, outcome.reason) == ("rate_limited", "rate_limit")
+    assert "asked again in" in outcome.detail
+
+
+def test_a_page_left_in_the_queue_makes_the_answer_partial(make, stand_ins):
+    stand_ins["serply"].delay = 0.1
+    search = make(fansearch_pacing=True, fansearch_rates="serper=1/3s")
+
+    outcome = search.search("bees", 20, providers="serper,serply").providers["serper"]
+
+    assert (outcome.status, outcome.reason, outcome.count) == ("ok", "partial", 10)

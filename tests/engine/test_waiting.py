@@ -59,8 +59,11 @@ def test_patience_follows_a_provider_that_became_slower():
         usual.observe(0.3)
     assert usual.patience == 1
 
-    usual.unheard = 2  # two commands exited before it answered
-    assert usual.patience == 4
+    waits = []
+    for _ in range(7):  # commands that exit before it answers
+        waits.append(usual.grant_patience())
+        usual.unheard += 1
+    assert waits == [1, 1, 1, None, 1, 1, None]
     usual.observe(2)
     assert usual.patience == 3
 

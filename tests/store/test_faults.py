@@ -132,3 +132,15 @@ def test_a_full_store_drops_old_answers_and_keeps_spend(make, store_url, monkeyp
     assert not search.search("bees 0").providers["serper"].cached
     search.clear_cache()
     assert {it.name: it.requests_today for it in search.providers()}["serper"] == 31
+
+
+def test_a_store_that_only_half_works_warns_once(make, monkeypatch, caplog):
+    async def refuse(*_):
+        raise OSError("no transactions")
+
+    monkeypatch.setattr(shared, "RECHECK_SECONDS", 0)
+    monkeypatch.setattr(sqlite.SqliteBackend, "transact", refuse)
+    search = make("sqlite:///store.db")
+
+    assert all(search.search(f"bees {n}").answered for n in range(5))
+    assert [record.levelname for record in caplog.records] == ["WARNING"]

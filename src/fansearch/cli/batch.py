@@ -2,15 +2,13 @@ import sys
 from collections.abc import Callable
 from typing import Any, TextIO
 
-import anyio
 import click
 
 from fansearch.cli import display, options
-from fansearch.cli.session import UNANSWERED, command_settings
-from fansearch.client import MAX_BATCH, InternetSearch
+from fansearch.cli.session import UNANSWERED, client
+from fansearch.engine.order import MAX_BATCH
 from fansearch.query.parse import MAX_QUERY_LENGTH, parse_query
 from fansearch.results import Results
-from fansearch.settings import Settings
 
 
 @click.command("batch")
@@ -20,13 +18,13 @@ from fansearch.settings import Settings
 @options.demo
 def command(file: TextIO, demo: bool, **arguments: Any) -> None:
     """Search each line of FILE (- for stdin) and print JSON Lines, in order."""
-    with command_settings(demo) as settings:
+    with client(demo) as search:
         queries = _queries(file)
         hidden = not sys.stderr.isatty()
         with click.progressbar(
             length=len(queries), label="Searching", show_pos=True, file=sys.stderr, hidden=hidden
         ) as bar:
-            batch = anyio.run(_search, settings, queries, arguments, bar.update)
+            batch = search.search_many(queries, on_result=_in_order(bar.update), **arguments)
     unanswered = sum(not results.answered for results in batch)
     click.echo(f"{len(batch) - unanswered} of {len(batch)} searches were answered.", err=True)
     sys.exit(UNANSWERED if unanswered else 0)
@@ -55,16 +53,12 @@ def _queries(file: TextIO) -> list[str]:
     return list(lines.values())
 
 
-async def _search(
-    settings: Settings,
-    queries: list[str],
-    arguments: dict[str, Any],
-    advance: Callable[[int], None],
-) -> list[Results]:
+def _in_order(advance: Callable[[int], None]) -> Callable[[int, Results], None]:
+    """Prints each search's line as soon as all those before it are out."""
     ahead: dict[int, Results] = {}
     printed = 0
 
-    def print_in_order(place: int, results: Results) -> None:
+    def print_ready(place: int, results: Results) -> None:
         nonlocal printed
         ahead[place] = results
         while printed in ahead:
@@ -72,8 +66,4 @@ async def _search(
             printed += 1
         advance(1)
 
-    async with InternetSearch(settings) as search:
-        try:
-            return await search.search_many(queries, on_result=print_in_order, **arguments)
-        except* BrokenPipeError as closed:  # click ends quietly on this, but not on a group of it
-            raise closed.exceptions[0] from None
+    return print_ready

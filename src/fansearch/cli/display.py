@@ -15,6 +15,7 @@ from fansearch.results import Outcome, Results
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 _SNIPPET_LENGTH = 280
+_REFUSALS = {"bad_key", "quota", "bad_query", "rate_limit", "paced", "daily_limit", "uncounted"}
 
 
 def inert(text: str) -> str:
@@ -110,6 +111,7 @@ def _verdict(results: Results) -> Iterator[str]:
     yield click.style(
         "The search is unavailable: this does not mean that nothing exists.", bold=True
     )
-    failed = [outcome for outcome in results.providers.values() if outcome.failed]
+    failed = {outcome.reason for outcome in results.providers.values() if outcome.failed}
     if failed and not any(outcome.answered for outcome in results.providers.values()):
-        yield 'No provider could be reached. To try it with no network: fansearch --demo "query"'
+        what = "could be reached" if failed - _REFUSALS else "would answer"
+        yield f'No provider {what}. To try it with no network: fansearch --demo "query"'

@@ -44,7 +44,8 @@ class Call:
         self.channel = channel
         self.harvest: Harvest | None = None
         self.setback: Failure | Refusal | None = None
-        self.cached = self.queued = self.done = False
+        self.queued: Refusal | None = None  # why it has to wait, while it does
+        self.cached = self.done = False
         self.overdue_at = inf
         self.listeners: set[Listener] = set()
         self._runtime = runtime
@@ -73,6 +74,7 @@ class Call:
             self.drop()
 
     def drop(self) -> asyncio.Task[None]:
+        self.setback = self.setback or self.queued
         self._unlist()
         self._task.cancel()
         return self._task
@@ -159,8 +161,8 @@ class Call:
             lambda: min(self._time_left(), queue_until - monotonic()), self._note_queued
         )
 
-    def _note_queued(self) -> None:
-        self.queued = True
+    def _note_queued(self, obstacle: Refusal) -> None:
+        self.queued = obstacle
         self._tell()
 
     def _time_left(self) -> float:
@@ -170,7 +172,7 @@ class Call:
     async def _send(self, gate: Gate, admitted: Pass, query: Query) -> Page:
         sent_at = monotonic()
         self._timeout_at = min(self._timeout_at, sent_at + self.channel.timeout)
-        self.queued, self._on_wire = False, True
+        self.queued, self._on_wire = None, True
         self.overdue_at = sent_at + (admitted.patience or inf)
         self._tell()
         try:

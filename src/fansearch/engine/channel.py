@@ -34,9 +34,9 @@ class Channel:
         account = f"{provider.base_url} {provider.credential()}"
         self.identity = f"{name}:{sha256(account.encode()).hexdigest()[:24]}"
         # Instances share a call in flight only where they would have made it alike.
-        self.manner = repr(
-            (self.store_url, self.timeout, self.daily_limit, settings.fansearch_resolve_links)
-        )
+        habits = settings.fansearch_resolve_links, settings.fansearch_cache_seconds
+        route = settings.fansearch_proxy, settings.fansearch_verify
+        self.manner = (self.store_url, self.timeout, self.daily_limit, *habits, *route)
         login = provider.headers.get("Authorization", "").rpartition(" ")[2]
         self.redactor = Redactor([*settings.secrets(), login])
         # Only its own secrets can come back in a reply, and each costs a pass over the body.

@@ -7,6 +7,7 @@ from time import monotonic
 from fansearch.engine import runtime, sources, telemetry
 from fansearch.engine.channel import store_url
 from fansearch.engine.fanout import Fanout
+from fansearch.engine.feed import Feed
 from fansearch.engine.order import Order
 from fansearch.engine.report import report
 from fansearch.engine.roster import Roster
@@ -52,8 +53,27 @@ class Engine:
         sources.remember(self.runtime, self.store_url, results)
         return results
 
-    async def stream(self, order: Order) -> "Stream":
-        return Stream(self, order)
+    def stream(self, order: Order) -> Feed[Results]:
+        async def produce(emit: Callable[[Results], None]) -> None:
+            emit(await self.search(order, emit))
+
+        return Feed(self.runtime.loop, produce)
+
+    def batch(self, orders: list[Order], concurrency: int) -> Feed[tuple[int, Results]]:
+        """Each search's results as it ends, with its place among the orders."""
+        waiting = enumerate(orders)
+
+        async def work(emit: Callable[[tuple[int, Results]], None]) -> None:
+            for place, order in waiting:
+                order.started_at = monotonic()
+                emit((place, await self.search(order)))
+
+        async def produce(emit: Callable[[tuple[int, Results]], None]) -> None:
+            async with asyncio.TaskGroup() as group:
+                for _ in range(min(concurrency, len(orders))):
+                    group.create_task(work(emit))
+
+        return Feed(self.runtime.loop, produce)
 
     async def recall(self, row_id: str) -> dict[str, str] | None:
         return await sources.recall(self.runtime, self.store_url, row_id)
@@ -63,24 +83,3 @@ class Engine:
         calls = self.runtime.calls.values()
         late = [it for it in calls if it.channel.settings is self.settings and not it.listeners]
         await self.runtime.close(late)
-
-
-class Stream:
-    """A search that runs at its own pace, however slowly its snapshots are taken."""
-
-    def __init__(self, engine: Engine, order: Order) -> None:
-        self._loop = asyncio.get_running_loop()
-        self._snapshots: asyncio.Queue[Results | None] = asyncio.Queue()
-        self._search = asyncio.create_task(engine.search(order, self._snapshots.put_nowait))
-        self._search.add_done_callback(lambda _: self._snapshots.put_nowait(None))
-        self.exhausted = False
-
-    async def next(self) -> Results:
-        if (snapshot := await self._snapshots.get()) is not None:
-            return snapshot
-        self.exhausted = True
-        return self._search.result()
-
-    def cancel(self) -> None:
-        """From any thread."""
-        self._loop.call_soon_threadsafe(self._search.cancel)

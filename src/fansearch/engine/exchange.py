@@ -33,6 +33,7 @@ async def exchange(sender: Sender, channel: Channel, query: Query, seconds: floa
         redactor = channel.reply_redactor.including(tokens) if tokens else channel.reply_redactor
         response.body = redactor.body(response.body)
         page = provider.parse(response, query)
+        page.partial = page.partial and redactor.text(page.partial)
         orjson.dumps(page.answer)  # it is passed on unchanged, so it has to be plain JSON
     except Exception as error:
         failure = _as_failure(error, channel)
@@ -73,7 +74,7 @@ def _as_failure(error: Exception, channel: Channel) -> Failure:
 async def resolved(sender: Sender, channel: Channel, hit: Hit) -> Hit:
     """Reads where a redirect link points, without the key and without going there."""
     request = Request("GET", hit.url, {"User-Agent": channel.settings.user_agent})
-    with suppress(TimeoutError, ValueError, *SEND_ERRORS):
+    with suppress(ValueError, *SEND_ERRORS):
         async with asyncio.timeout(_LINK_SECONDS):
             response = await sender.send(request)
         header = response.headers.get("location", "")

@@ -29,7 +29,7 @@ class Leg:
         self.phase: Phase = "working"
         self.overdue_at = inf
         self.ended_after: float | None = None
-        self.withdrawn = False
+        self.held_by: Refusal | None = None  # what its request last queued for
         self._follow()
         call.listeners.add(self)
 
@@ -39,7 +39,7 @@ class Leg:
             self.ended_after = monotonic() - started_at
             self.phase = "rows" if call.harvest else "no_rows"
         else:
-            self.phase = "queued" if call.queued else "working"
+            self.phase, self.held_by = "queued" if call.queued else "working", call.queued
             self.overdue_at = call.overdue_at - started_at
 
     def changed(self) -> None:
@@ -47,7 +47,7 @@ class Leg:
         self._fanout.review(self)
 
     def withdraw(self) -> None:
-        self.withdrawn, self.phase = True, "no_rows"
+        self.phase = "no_rows"
         self.ended_after = monotonic() - self._fanout.order.started_at
         self.call.leave(self)
 

@@ -50,22 +50,35 @@ class Gate:
         self._records = records_of(channel)
         self._ticket = os.urandom(8).hex()
 
-    async def enter(self, time_left: Callable[[], float], on_queued: Callable[[], None]) -> Pass:
-        """Waits for a slot, or raises `Refusal`. Nothing is reserved while it waits."""
-        if not self._queue.front.locked() and isinstance(verdict := await self._try(), Pass):
+    async def enter(
+        self, time_left: Callable[[], float], on_queued: Callable[[Refusal], None]
+    ) -> Pass:
+        """Waits for a slot, or raises `Refusal`. Nothing is reserved while it waits.
+
+        `on_queued` is told what to report should the search return meanwhile.
+        """
+        queue = self._queue
+
+        async def admitted() -> Pass | float:
+            if isinstance(verdict := await self._try(), Pass):
+                return verdict
+            seconds, refusal = verdict
+            if seconds > time_left():
+                raise refusal
+            queue.obstacle = refusal
+            return seconds
+
+        if not queue.front.locked() and isinstance(verdict := await admitted(), Pass):
             return verdict
-        on_queued()
-        async with self._queue.front:
+        on_queued(queue.obstacle)
+        async with queue.front:
             while True:
-                self._queue.slot_freed.clear()
-                if isinstance(verdict := await self._try(), Pass):
+                queue.slot_freed.clear()
+                if isinstance(verdict := await admitted(), Pass):
                     return verdict
-                seconds, refusal = verdict
-                if seconds > time_left():
-                    raise refusal
                 with suppress(TimeoutError):
-                    async with asyncio.timeout(seconds):
-                        await self._queue.slot_freed.wait()
+                    async with asyncio.timeout(verdict):
+                        await queue.slot_freed.wait()
 
     async def _try(self) -> Pass | tuple[float, Refusal]:
         verdicts: list[Any] = [None]
@@ -89,11 +102,8 @@ class Gate:
         except asyncio.CancelledError:
             self._store.update(self._records, give_back)
             raise
-        if isinstance(verdict, Pass):
-            if verdict.is_probe:
-                self._announce("half_open")
-        elif verdict[0] == float("inf"):
-            raise verdict[1]
+        if isinstance(verdict, Pass) and verdict.is_probe:
+            self._announce("half_open")
         return verdict
 
     def _admit(self, health: Health, spend: Spend, now: float) -> Pass | tuple[float, Refusal]:
@@ -106,7 +116,7 @@ class Gate:
         if self._channel.rate:
             health.pace.start(self._channel.rate, self._ticket, now, until)
         spend.add(1, now)
-        return Pass(is_probe, health.latency.patience, health.latency.overdue_after)
+        return Pass(is_probe, health.latency.grant_patience(), health.latency.overdue_after)
 
     def _obstacle(self, health: Health, spend: Spend, now: float) -> tuple[float, Refusal] | None:
         breaker, rest, rate, never = health.breaker, health.rest, self._channel.rate, float("inf")
@@ -124,7 +134,7 @@ class Gate:
             detail = f"Its {limit} requests for today (UTC) are spent; see FANSEARCH_DAILY_LIMITS."
             return never, Refusal("over_budget", "daily_limit", detail)
         if rate and ((delay := health.pace.delay(rate, now)) or health.pace.is_full(rate, now)):
-            return delay or _POLL_SECONDS, paced(delay)
+            return delay or _POLL_SECONDS, _paced(delay)
         return None
 
     def succeeded(self, seconds: float) -> None:
@@ -194,7 +204,7 @@ class Gate:
             telemetry.breaker_changed(self._channel.name, state)
 
 
-def paced(seconds: float = 0) -> Refusal:
+def _paced(seconds: float) -> Refusal:
     detail = "Not sent: the search could not wait for a free slot within its rate limit."
     return Refusal(
         "rate_limited", "paced", f"{detail} {setbacks.come_back_in(seconds)}" if seconds else detail

@@ -42,7 +42,7 @@ async def greet(runtime: Runtime, channel: Channel) -> None:
 
 async def _answers(runtime: Runtime, channel: Channel) -> bool:
     sender = runtime.sender(channel.settings)
-    with suppress(TimeoutError, *SEND_ERRORS):
+    with suppress(*SEND_ERRORS):
         async with asyncio.timeout(_GREETING_SECONDS):
             for greeting in channel.provider.greetings():
                 if channel.provider.recognises(await sender.send(greeting)):

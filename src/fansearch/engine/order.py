@@ -1,6 +1,6 @@
 """A search's arguments, checked before anything is sent."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from datetime import date
 from math import inf
@@ -13,6 +13,8 @@ from fansearch.engine.waiting import POLICIES, Mode
 from fansearch.query.model import Query
 from fansearch.query.parse import parse_query
 from fansearch.settings import Settings
+
+MAX_BATCH = 10_000
 
 
 class Options(TypedDict, total=False):
@@ -70,6 +72,34 @@ def take_order(
     query = parse_query(text, max_results=max_results, **rest)
     asked = plan(roster, query, mode, only, exclude_providers)
     return Order(query, asked, started_at, mode, deadline, fresh, explain)
+
+
+def take_orders(
+    take: Callable[[str, int, Names, Options], Order],
+    texts: Iterable[str],
+    max_results: int,
+    exclude_providers: Names,
+    options: Options,
+) -> list[Order]:
+    """One order for each query of a batch."""
+    if isinstance(texts, str) or not isinstance(texts, Iterable):
+        raise ValueError(f"queries must be a list of queries, not {texts!r:.80}.")
+    exclude_providers = _reusable(exclude_providers)
+    reusable: Any = {name: _reusable(value) for name, value in options.items()}
+    orders: list[Order] = []
+    for text in texts:
+        if len(orders) == MAX_BATCH:
+            raise ValueError(f"A batch holds at most {MAX_BATCH:,} queries.")
+        try:
+            orders.append(take(text, max_results, exclude_providers, reusable))
+        except ValueError as error:
+            raise ValueError(f"Query {len(orders) + 1}: {error}") from None
+    return orders
+
+
+def _reusable(value: Any) -> Any:
+    """An iterator would serve only the first query, and leave the others unrestricted."""
+    return tuple(value) if isinstance(value, Iterator) else value
 
 
 def _mode(value: object) -> Mode:

@@ -10,7 +10,6 @@ import orjson
 from fansearch.engine import setbacks
 from fansearch.engine.cache import Harvest
 from fansearch.engine.fanout import Fanout, Leg
-from fansearch.engine.gate import paced
 from fansearch.engine.setbacks import Refusal
 from fansearch.hit import Hit
 from fansearch.query.filters import ENFORCED, date_fit, screen
@@ -105,8 +104,8 @@ def _setback(leg: Leg, fanout: Fanout) -> Outcome:
         if rest := setbacks.rest_after(setback):
             detail += f" {setbacks.come_back_in(rest)}"
         return Outcome(setbacks.status_of(setback.reason), setback.reason, detail)
-    if leg.withdrawn or leg.phase == "queued":
-        return paced().outcome
+    if leg.held_by:
+        return replace(leg.held_by.outcome)
     if not fanout.finished:
         return Outcome("late", "pending", "It is still working.")
     if fanout.order.time_left() <= 0:

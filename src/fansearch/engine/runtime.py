@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 from cachetools import LRUCache
 
 from fansearch.engine.loop import BackgroundLoop
+from fansearch.engine.setbacks import Refusal
 from fansearch.http.sender import Sender, open_sender
 from fansearch.ranking.listing import Ranking
 from fansearch.store import open_store
@@ -29,6 +30,7 @@ class Queue:
 
     def __init__(self) -> None:
         self.front = asyncio.Lock()
+        self.obstacle: Refusal  # what the first waits for, set before anyone queues
         self.slot_freed = asyncio.Event()
         self.greeting = asyncio.Lock()
 

@@ -36,6 +36,8 @@ class AiohttpSender:
                 return Response(reply.status, body, reply.headers)
         except aiohttp.ClientResponseError as error:  # its text holds the URL
             raise Unreachable(Exception(error.message)) from None
+        except TimeoutError:
+            raise TimeoutError from None
         except (aiohttp.ClientError, OSError) as error:
             raise Unreachable(error) from None
         finally:

@@ -8,6 +8,7 @@ from collections.abc import AsyncIterable
 from contextvars import ContextVar
 from typing import cast
 
+import httpcore  # noqa: F401  httpx would import it within the first request's slot in the rate
 import httpx
 
 from fansearch.http.body import read_body
@@ -59,6 +60,8 @@ class HttpxSender:
             response = await _exchange(transport, request)
         except BaseException as error:
             await transport.aclose()
+            if isinstance(error, httpx.TimeoutException | TimeoutError):
+                raise TimeoutError from None
             if isinstance(error, httpx.TransportError | OSError):
                 raise Unreachable(error) from None
             raise

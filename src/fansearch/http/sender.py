@@ -16,7 +16,8 @@ class Unreachable(Exception):
         super().__init__(str(cause) or type(cause).__name__)
 
 
-SEND_ERRORS = (Unreachable, TooLarge, BadEncoding)
+# The system's own timeout is not `Unreachable`: the request may be billed, so it is not retried.
+SEND_ERRORS = (Unreachable, TimeoutError, TooLarge, BadEncoding)
 
 
 class Sender(Protocol):

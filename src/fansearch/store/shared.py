@@ -43,6 +43,7 @@ class SharedStore:
         self._open: _Batch | None = None
         self._latest: asyncio.Task[None] | None = None
         self._problem: str | None = None
+        self._warned = False  # until an update succeeds: a recheck proves less
         self._recheck: asyncio.Task[None] | None = None
         self._recheck_at = 0.0
 
@@ -99,11 +100,14 @@ class SharedStore:
         if not self._problem:
             try:
                 await self._exchange(batch)
+                self._warned &= not batch.updates
                 return
             except Exception as error:
                 self._problem = _describe(error)
                 self._recheck_at = monotonic() + RECHECK_SECONDS
-                log.warning("The store is unusable (%s); going on from memory.", self._problem)
+                if not self._warned:
+                    log.warning("The store is unusable (%s); going on from memory.", self._problem)
+                self._warned = True
         self._from_memory(batch)
         if monotonic() >= self._recheck_at:
             self._recheck_at = monotonic() + RECHECK_SECONDS

@@ -1,12 +1,14 @@
 """The SQLite file that separate runs on one machine share."""
 
+import os
 import sqlite3
 import threading
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import TypeVar
+from weakref import WeakSet
 
 from anyio import to_thread
 
@@ -29,6 +31,7 @@ class SqliteBackend:
         self._path = Path(path).expanduser().absolute()
         self._connection: sqlite3.Connection | None = None
         self._in_use = threading.Lock()
+        _backends.add(self)
 
     async def get(self, keys: Sequence[str]) -> Sequence[bytes | None]:
         return await self._run(lambda database: _read(database, keys))
@@ -75,6 +78,23 @@ class SqliteBackend:
         if self._connection:
             self._connection.close()
         self._connection = None
+
+
+_backends: WeakSet[SqliteBackend] = WeakSet()
+_forking = ExitStack()
+
+
+def _disconnect_for_fork() -> None:
+    """A child would take its parent's locks on the file for its own, and lose what it writes."""
+    for backend in list(_backends):
+        _forking.enter_context(backend._in_use)
+        backend._disconnect()
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(
+        before=_disconnect_for_fork, after_in_parent=_forking.close, after_in_child=_forking.close
+    )
 
 
 def _connect(path: Path) -> sqlite3.Connection:

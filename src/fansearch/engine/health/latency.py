@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 _REMEMBERED = 20
 _ENOUGH_TO_JUDGE = 8
 _LEAST_PATIENCE = 1.0
+_UNHEARD_UNTIL_FULL_WAIT = 3
 
 
 @dataclass(slots=True)
@@ -26,6 +27,11 @@ class Latency:
 
     @property
     def patience(self) -> float | None:
-        """Doubles while unheard: a short-lived process sees no late answer to learn from."""
-        usual = self.overdue_after
-        return None if usual is None else usual * 2.0 ** min(self.unheard, 10)
+        """How long to wait for it; None for as long as the mode allows."""
+        return None if self.unheard >= _UNHEARD_UNTIL_FULL_WAIT else self.overdue_after
+
+    def grant_patience(self) -> float | None:
+        """Now and then a full wait: a short-lived process sees no late answer to learn from."""
+        if (patience := self.patience) is None:
+            self.unheard = 0
+        return patience
