@@ -94,7 +94,7 @@ def compare(pages: list[Sample]) -> None:
     for place, name in enumerate(rivals):
         runs = [result[place] for result in results]
         groups = {page.kind: [one for one in runs if one.kind == page.kind] for page in pages}
-        halves = {"development half": runs[::2], "held-out half": runs[1::2]}
+        halves = {"first half": runs[::2], "second half": runs[1::2]}
         report(name, groups | halves | {"all pages": runs})
         totals.append(sum(one.cpu_ms for one in runs))
     if len(totals) == 2:

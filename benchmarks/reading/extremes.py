@@ -10,6 +10,7 @@ EXTREMES = {
     "30,000 nested tables": "<table><tr><td>text" * _DEEP,
     "30,000 nested lists": "<ul><li>text" * _DEEP,
     "30,000 nested <b>": "<b>text " * _DEEP,
+    "500 unclosed <b>": "<p>" + "".join(f"<b id={n}>" for n in range(500)) + "<p>x" * 100_000,
     "30,000 columns": "<table><tr>" + "<td>x" * _DEEP + "<tr><td>y" * _DEEP,
     "30,000 huge spans": "<table>" + "<tr><td colspan=1000 rowspan=65534>x<td>y" * _DEEP,
 }

@@ -34,6 +34,9 @@ MENU = "".join(f'<a href="/{n}">Clutter {n}</a> ' for n in range(8))
         f"<div><h3>You may also like</h3>{prose('Clutter', 1)}</div>",
         '<p style="display: none">Clutter</p><p hidden>Clutter</p>',
         "<noscript>Clutter</noscript><script>Clutter</script><button>Clutter</button>",
+        "<div><button>Clutter: save this page to one of your reading lists</button></div>",
+        '<div><a href="#">Clutter</a><a href="javascript:;">Clutter</a></div>',
+        '<p>A sentence with a hidden label.<span class="sr-only">Clutter</span></p>',
     ],
 )
 def test_clutter_goes(clutter):
@@ -56,6 +59,13 @@ def test_clutter_goes(clutter):
         "<h3><button>Wanted?</button></h3>",
         '<h2>References</h2><ul><li><a href="/1">Wanted</a><li><a href="/2">Other</a></ul>',
         '<my-card><template shadowrootmode="open"><p>Wanted</p></template></my-card>',
+        '<div class="code-toolbar"><pre>Wanted</pre></div>',
+        '<table><tr><th>Maker<th>Market<tr><td>A<td class="share">Wanted</table>',
+        '<p>The blades are turned by the <span class="tooltip">Wanted</span> twice a day.</p>',
+        '<div class="table_root__adKqa">Wanted</div>',
+        '<div id="node-b3ae-7ad9">Wanted</div>',
+        '<div><button aria-expanded="false">Wanted: the sizes of all the blades</button></div>',
+        "<div><button>Wanted?</button></div>",
     ],
 )
 def test_content_that_resembles_clutter_stays(part):
@@ -136,6 +146,33 @@ def test_a_twin_for_small_screens_is_said_once():
 
 def test_blocks_that_are_repeated_often_are_no_twins():
     assert read(f"<div>{prose('Refrain', 1)}</div>" * 6).count("Refrain") == 6
+
+
+def test_a_card_that_recurs_elsewhere_is_said_once_except_in_a_manual():
+    card = f"<div><h3>Card</h3>{prose('Text', 1)}</div>"
+    page = "".join(f"<section>{prose(name)}{card}</section>" for name in "AB")
+    assert read(page).count("Card") == 1
+    assert read(f"{page}<pre>code</pre>").count("Card") == 2
+
+
+def test_an_item_that_two_lists_share_stays_in_both():
+    item = "<li>Divers inspect the seals in spring and again before winter, at no further cost"
+    assert read(f"<ul><li>Basic{item}</ul><ul><li>Plus{item}</ul>").count("Divers") == 2
+
+
+def test_a_reply_loses_a_long_quotation_of_the_thread_and_no_other():
+    quotes = (prose("Ask", 2), "Ask 0: the tide turns", "A manual says to oil the hub. " * 6)
+    replies = "".join(f"<blockquote>{quote}</blockquote><p>Reply</p>" for quote in quotes)
+    text = read(prose("Ask", 2) + replies, "https://forum.example.org/t/1")
+    assert [text.count(part) for part in ("Ask 0", "Ask 1", "manual", "Reply")] == [2, 1, 6, 3]
+
+
+def test_reviews_go_from_a_product_that_has_no_prose():
+    facts = "".join(f"<li>Blade {n}: twelve metres" for n in range(30))
+    reviews = f'<div class="customer-review">{prose("Opinion", 9)}</div>'
+    text = read(f'<html itemtype="https://schema.org/Product"><ul>{facts}</ul>{reviews}')
+    assert "Blade 29" in text
+    assert "Opinion" not in text
 
 
 def test_a_table_in_a_form_stays():

@@ -28,6 +28,13 @@ def test_a_table_does_not_multiply(page):
     assert len(read_html(page).markdown) < 1_000_000
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+def test_unclosed_formatting_does_not_multiply(encoding):
+    unclosed = "".join(f"<FONT size={n}>" for n in range(500))
+    page = f"<p><code>a_b</code> <s>old</s>{unclosed}" + "<p>x" * 5000
+    assert read_html(page.encode(encoding)).markdown == "`a_b` ~~old~~" + "\n\nx" * 5000
+
+
 def test_a_long_base_does_not_multiply():
     page = f'<base href="https://example.org/{"x" * 2000}/">' + "<a href=y>z</a> " * 10_000
     markdown = read_html(page).markdown

@@ -11,8 +11,11 @@ INLINE = frozenset(
     | {"mark", "q", "ruby", "s", "samp", "small", "span", "strong", "sub", "sup", "time", "tt"}
     | {"u", "var"}
 )
+GROUPS = frozenset({"div", "section", "ul", "ol", "li", "article", "header"})
 SENTENCE = 60
 """A block with this much unlinked text reads as prose rather than as a label."""
+ESSAY = 500
+"""This much prose can stand alone as the content of a page."""
 LARGE_SHARE = 0.4
 """What has this much of a page's weight is no clutter, however it looks."""
 

@@ -12,6 +12,8 @@ class Kind(IntEnum):
 
     CHROME = auto()
     """Surely the site's rather than the page's: a menu, a footer, a consent notice."""
+    UNSEEN = auto()
+    """Hidden, perhaps only until a script shows it."""
     SUSPECT = auto()
     """Named like clutter, though sites also give such names to what wraps their content."""
     REMARKS = auto()
@@ -38,16 +40,21 @@ _NAMES = (
         footer masthead topbar siteheader sidebar toolbar skip dropdown offcanvas drawer minicart
         cookie cookies modal popup popover tooltip lightbox newsletter subscribe signup login cta
         ad ads advert advertisement promo sponsored upsell upsells crosssell
-        share sharing social related similar recommended recommendations trending
+        share sharing social related similar recommended recommendations trending respond
         tags taglist signature reactions authorbio authorbox aboutauthor postprofile userextras
-        usertitle userstats authorinfo
-        sronly visuallyhidden screenreader noprint editsection headerlink respond
+        usertitle userstats authorinfo wishlist facet facets
         """,
     )
-    | _words(Kind.REMARKS, "comment comments commentlist disqus reviews")
+    | _words(Kind.UNSEEN, "sronly visuallyhidden screenreader noprint editsection headerlink")
+    | _words(Kind.REMARKS, "comment comments commentlist disqus")
+    | _words(Kind.REMARKS, "reviews customerreview userreview reviewlist")
     | _words(Kind.CONTENT, "articlebody articlecontent entrycontent postcontent postbody")
 )
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
+# Random letters spell "ad" or "nav" by chance, as in table__adKqa and node-3ad9.
+_GENERATED = re.compile(
+    r"(?<=__)(?=[a-z]*[A-Z\d])\w{5}$|(?<![a-z\d])(?=[a-f]*\d)[a-f\d]{4,}(?![a-z])"
+)
 # These describe an element's state, subject or styling, as in has-sidebar and tag-social.
 _MODIFIER = re.compile(r"(?:^|[-_])(?:has|with|no|not|is|tag|category)[-_A-Z]|[:\[]")
 _HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
@@ -60,9 +67,7 @@ _LONGEST_NAME = 300
 
 def kind_of(element: Element, tag: str) -> Kind | None:
     names = element.attr("class") or ""
-    if tag not in _TAGS and _TELLING.isdisjoint(
-        element.attrs
-    ):  # most elements: spare them the rest
+    if tag not in _TAGS and _TELLING.isdisjoint(element.attrs):  # spares most elements the rest
         return _kind_of_names(names[:_LONGEST_NAME])
     role = element.attr("role") or ""
     if tag == "aside" and _NOTES.search(names + role):
@@ -75,9 +80,8 @@ def kind_of(element: Element, tag: str) -> Kind | None:
     if anchor and not _is_slug(element):
         names += " " + anchor
     named = _kind_of_names(names[:_LONGEST_NAME])
-    if named is not Kind.CHROME and (stated or _is_hidden(element, f"{names} {role}")):
-        return Kind.SUSPECT
-    return named
+    hidden = Kind.UNSEEN if _is_hidden(element, f"{names} {role}") else None
+    return min(filter(None, (named, hidden, stated)), default=None)
 
 
 def _is_hidden(element: Element, names: str) -> bool:
@@ -107,6 +111,6 @@ def _kind_of_names(names: str) -> Kind | None:
 def _kind_of_name(name: str) -> Kind | None:
     if _MODIFIER.search(name):
         return None
-    words = [word.lower() for word in _WORD.findall(name)]
+    words = [word.lower() for word in _WORD.findall(_GENERATED.sub("", name))]
     words += map(str.__add__, words[:-1], words[1:])
     return min(filter(None, map(_NAMES.get, words)), default=None)

@@ -3,6 +3,7 @@
 from collections import defaultdict
 
 from fansearch.reading.html.boxes import (
+    ESSAY,
     HEADINGS,
     INLINE,
     LARGE_SHARE,
@@ -15,13 +16,13 @@ from fansearch.reading.html.clutter import Kind
 from fansearch.reading.html.dom import Element
 from fansearch.reading.html.leftovers import drop_leftovers
 from fansearch.reading.html.metadata import Genre
+from fansearch.reading.html.repeats import copies, quoted_posts
 
 _MAIN_SHARE = 0.2  # a main landmark with less of the text is misplaced
 # Shares of the weight of the page.
 _ARTICLE_SHARE = 0.5  # enough for what is marked as the article to be the content
 _BULK_SHARE = 0.75  # enough for anything to be the content
-_ESSAY = 500
-"""This much prose can stand alone as the content of a page."""
+_PHRASE = 15  # bytes of text around a word that make it part of a sentence
 
 _RUNNING_TEXT = HEADINGS | INLINE | {"p", "pre", "table", "dl", "ul", "ol", "blockquote", "figure"}
 
@@ -38,6 +39,9 @@ def main_content(body: Element, headline: Element | None, genre: Genre, scripted
         _drop_remarks(page, genre)
         article = _article(page, title)
     _drop_surroundings(page, title, article, genre)
+    if genre == "discussion":
+        page.remove(quoted_posts(page))
+    page.remove(copies(page))
     drop_leftovers(page, title)
     return page
 
@@ -72,14 +76,14 @@ def _drop_chrome(page: Box, title: Box | None, scripted: bool) -> None:
     if left <= 0 and not scripted:  # a table of contents, say: nothing else is coming
         return
     if left < SENTENCE:  # perhaps an unclosed <nav>
-        chrome = [box for box in chrome if box.tag == "div" or box.prose < _ESSAY]
+        chrome = [box for box in chrome if box.tag == "div" or box.prose < ESSAY]
     page.remove(chrome)
 
 
 def _drop_suspects(page: Box) -> None:
     """A suspect stays if it holds much of the page, alone or with its lookalikes."""
     for _ in range(10):  # those inside a spared one come up in the next round
-        found = page.outermost(lambda box: box.kind is Kind.SUSPECT)
+        found = page.outermost(lambda box: box.kind in (Kind.SUSPECT, Kind.UNSEEN))
         weights: defaultdict[tuple[str, str], float] = defaultdict(float)
         for box in found:
             weights[_look(box)] += box.weight
@@ -88,8 +92,8 @@ def _drop_suspects(page: Box) -> None:
             box
             for box in found
             if weights[_look(box)] >= LARGE_SHARE * page.weight
-            or (hold_the_prose and box.prose >= _ESSAY)
-            or (box.has_data and box.tag in ("aside", "form") and page.tag != "body")
+            or (hold_the_prose and box.prose >= ESSAY)
+            or (box.kind is Kind.SUSPECT and _is_misnamed(box, page))
         }
         if not spared:
             page.remove(found)
@@ -98,11 +102,26 @@ def _drop_suspects(page: Box) -> None:
             box.kind = None
 
 
+def _is_misnamed(box: Box, page: Box) -> bool:
+    """Code in a "code-toolbar", a table's "share" column, a "tooltip" term in a sentence."""
+    if box.tag in INLINE:
+        return box.size < SENTENCE and box.parent is not None and box.parent.own >= _PHRASE
+    if box.tag in ("td", "th", "tr"):
+        return next((outer.has_data for outer in box.lineage() if outer.tag == "table"), False)
+    if not box.has_data or _is_mostly_links(box):
+        return False
+    return page.tag != "body" or box.element.select_one("pre") is not None or box.tag == "table"
+
+
 def _drop_remarks(page: Box, genre: Genre) -> None:
     """Where they outweigh the rest of a page that is not declared a work, they may be its point."""
     remarks = page.outermost(lambda box: box.kind is Kind.REMARKS and box.tag not in INLINE)
     said = sum(box.prose for box in remarks)
-    if page.prose - said >= max(_ESSAY, 0 if genre == "work" else said):
+    if genre == "work":  # a product may be described without a line of prose
+        stands_alone = page.size - sum(box.size for box in remarks) >= ESSAY
+    else:
+        stands_alone = page.prose - said >= max(ESSAY, said)
+    if stands_alone:
         page.remove(remarks)
 
 

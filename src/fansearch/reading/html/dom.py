@@ -14,6 +14,11 @@ __all__ = ["Element", "Node", "Text", "Tree", "decode_text", "parse", "render", 
 MAX_TAGS = 300_000
 MAX_ELEMENTS = 150_000
 
+_MOST_REOPENED = 2_000_000
+_FORMATTING = "b|big|code|em|font|i|s|small|strike|strong|tt|u"
+_OPENS = re.compile(rf"<(?:{_FORMATTING})(?=[\s/>])".encode(), re.IGNORECASE)
+_OPENS_OR_CLOSES = re.compile(rf"</?(?:{_FORMATTING})(?=[\s/>])".encode(), re.IGNORECASE)
+_RENAMED = _FORMATTING.replace("|", "-,") + "-"
 _CHARSET = re.compile(r"""charset\s*=\s*["']?([\w.:-]+)""", re.IGNORECASE)
 _STYLE = Markdown(
     images=Markdown.Images(mode="ignore"),
@@ -24,9 +29,17 @@ _STYLE = Markdown(
 
 def parse(data: bytes | str, content_type: str = "") -> Tree:
     """The tree that a browser builds. The parser flattens what is nested over 512 deep."""
+    if isinstance(data, bytes) and b"<\0" in data[:1024]:  # UTF-16 would hide its tags from us
+        data = decode_text(data, content_type)
     if isinstance(data, str):
         data, content_type = data.encode(errors="replace"), "charset=utf-8"
-    _refuse_over(MAX_TAGS, data.count(b"<"), "tags")
+    tags = data.count(b"<")
+    _refuse_over(MAX_TAGS, tags, "tags")
+    # The standard reopens each unclosed <b> or <font> in every later block. Where that could
+    # multiply the page, they are parsed under names that it does not treat so.
+    renamed = tags * tags > _MOST_REOPENED and tags * len(_OPENS.findall(data)) > _MOST_REOPENED
+    if renamed:
+        data = _OPENS_OR_CLOSES.sub(rb"\g<0>-", data)
     tree = _parse(
         data,
         encoding=_charset(content_type),
@@ -36,6 +49,8 @@ def parse(data: bytes | str, content_type: str = "") -> Tree:
     )
     # Misnested markup makes more elements than it has tags.
     _refuse_over(MAX_ELEMENTS, tree.xpath_one("count(/descendant::*)"), "elements")
+    for element in tree.select(_RENAMED) if renamed else ():
+        element.tag = element.tag[:-1]
     return tree
 
 

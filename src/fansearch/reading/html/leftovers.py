@@ -1,27 +1,28 @@
 """Clutter that has no telling name, and shows only by its shape or its place."""
 
 import re
-from collections import Counter
 
-from fansearch.reading.html.boxes import HEADINGS, INLINE, LARGE_SHARE, SENTENCE, Box
+from fansearch.reading.html.boxes import GROUPS, HEADINGS, INLINE, LARGE_SHARE, SENTENCE, Box
 from fansearch.reading.html.dom import Element, text_of
 
 _HOLDS_TEXT = HEADINGS | {"p", "td", "th", "dt"}
-_GROUPS = frozenset({"div", "section", "ul", "ol", "li", "article", "header"})
+_GOES_NOWHERE = re.compile(r"#?|javascript:.*")
+_LONGEST_LABEL = 25
+_LONGEST_BUTTON = 150
 _PROMOTION = re.compile(
     r"(related (posts|articles|products|stories|content|news|threads|topics)"
     r"|similar (posts|articles|products|items|threads|topics)|recommended for you"
     r"|you (may|might) (also|like|be interested)|more (from|stories|articles|like this)|read next"
     r"|recently viewed|(customers|people) (also|who)|(recent|popular) (posts|articles)"
-    r"|leave a (reply|comment)|share this|about the author|(subscribe to|sign up for) our)\b",
+    r"|leave a (reply|comment)|share this|about the author|(subscribe to|sign up for) our"
+    r"|trending (topics|stories|posts|now)|customer reviews|from (our|the) blog)\b",
     re.IGNORECASE,
 )
 
 
 def drop_leftovers(page: Box, title: Box | None) -> None:
-    """Controls, promotions, twins for other screen sizes, and menus around the prose."""
+    """Controls, promotions, and menus around the prose."""
     seen_prose = 0
-    twins = set(_twins(page))
     # Within a main landmark, links after the prose are the author's.
     is_essay = page.tag == "body" and page.prose > LARGE_SHARE * page.size
     before_title = title is not None
@@ -29,17 +30,15 @@ def drop_leftovers(page: Box, title: Box | None) -> None:
     def is_leftover(box: Box) -> bool:
         nonlocal seen_prose, before_title
         before_title &= box is not title
-        if box in twins or _is_control(box):
+        if _is_control(box):
             return True
-        if box.tag in _GROUPS and not box.has_data:
+        if box.tag in GROUPS and not box.has_data:
             small = box.weight < LARGE_SHARE * page.weight
             if small and _is_promotion(box):
                 return True
             outside = before_title or (is_essay and not 0 < seen_prose < page.prose)
             if small and outside and _is_menu(box):
                 return True
-        if len(box.children) > 1:
-            twins.update(_twins(box))
         if box.tag not in INLINE and (box.loose >= SENTENCE or box.tag == "pre"):
             seen_prose += box.loose
         return False
@@ -48,11 +47,23 @@ def drop_leftovers(page: Box, title: Box | None) -> None:
 
 
 def _is_control(box: Box) -> bool:
-    """A short button or label, unless it is part of a sentence or a heading."""
-    if box.tag not in ("button", "label") or box.size >= 25 or not box.parent:
+    """A button or the like, unless it is part of a sentence or heads something that unfolds."""
+    if box.size >= _LONGEST_BUTTON or not box.parent or box.parent.own:
         return False
-    in_text = box.parent.own or box.parent.tag in _HOLDS_TEXT
-    return not in_text and box.element.attr("role") != "tab"
+    element, is_short = box.element, box.size < _LONGEST_LABEL
+    if box.tag == "button":
+        acts = is_short or not (element.attr("aria-expanded") or element.attr("aria-controls"))
+    elif box.is_link:
+        acts = is_short and bool(_GOES_NOWHERE.fullmatch(element.attr("href") or ""))
+    else:
+        acts = is_short and box.tag == "label"
+    return (
+        acts
+        and box.parent.tag not in _HOLDS_TEXT
+        and element.attr("role") != "tab"
+        and not element.text.rstrip().endswith(("?", "？"))
+        and not element.select_one("h2, h3, h4, h5")
+    )
 
 
 def _is_menu(box: Box) -> bool:
@@ -67,23 +78,11 @@ def _is_menu(box: Box) -> bool:
     return before is None or before.tag not in _HOLDS_TEXT
 
 
-def _twins(parent: Box) -> list[Box]:
-    groups = [box for box in parent.children if box.tag in _GROUPS and box.size >= SENTENCE]
-    sizes = Counter(box.size for box in groups) if len(groups) > 1 else Counter()
-    first: dict[str, Box] = {}
-    return [
-        box
-        for box in groups
-        if 1 < sizes[box.size] <= 3 and first.setdefault(text_of(box.element), box) is not box
-    ]
-
-
 def _is_promotion(box: Box) -> bool:
-    opening = box
-    for _ in range(4):
-        if not opening.children or opening.own:
+    for _ in range(6):
+        if not box.children or box.own:
             break
-        opening = opening.children[0]
-        if opening.tag in HEADINGS:
-            return opening.size < SENTENCE and bool(_PROMOTION.match(text_of(opening.element)))
+        box = box.children[0]
+        if box.tag in HEADINGS:
+            return box.size < SENTENCE and bool(_PROMOTION.match(text_of(box.element)))
     return False
