@@ -64,6 +64,11 @@ def test_install_reaches_the_kernels_researcher(example, stand_ins):
     assert isinstance(execution.create_search_client(), ExecutionSearch)
 
 
+@pytest.mark.parametrize(("asked", "rows"), [("5", 5), ("null", 10), (None, 10)])
+def test_a_sloppy_count(asked, rows):
+    assert len(asyncio.run(ExecutionSearch().search("honey bees", asked))) == rows
+
+
 def test_installs_settings_win_over_the_researchers_defaults():
     install(research_pdf_timeout_seconds=7)
     agent = ResearcherSubAgent(agent_id="r", llm_client=MockLLMClient())

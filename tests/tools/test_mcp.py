@@ -38,6 +38,23 @@ async def test_search_read_check_and_research(client):
     assert research.structured_content["sources"][0]["url"] == row["url"]
 
 
+async def test_ten_ordinary_rows_come_whole_as_text_and_as_data(client, stand_ins):
+    sentence = "In 2023, upkeep of the Orkney tidal turbines cost 17% less than had been planned. "
+    stand_ins["serper"].rows = rows = [
+        {
+            "title": f"Tidal turbine upkeep: what blade {n} taught us | Ocean Energy Weekly",
+            "url": f"https://site{n}.example/news/2024/03/tidal-turbine-upkeep-blade-{n}-48213",
+            "snippet": f"{sentence * 5}Row {n}.",
+        }
+        for n in range(10)
+    ]
+    async with mcp.Client(build_server(client)) as host:
+        found = await host.call_tool("search", {"query": "tidal turbine", "providers": "serper"})
+    snippets = {row["snippet"] for row in rows}
+    assert {row["snippet"] for row in found.structured_content["results"]} == snippets
+    assert all(snippet in found.content[0].text for snippet in snippets)
+
+
 async def test_an_outage_and_a_bad_argument_are_tool_errors(client, outage):
     async with mcp.Client(build_server(client)) as host:
         down = await host.call_tool("search", {"query": "bees"})
@@ -89,4 +106,6 @@ async def test_the_demo_needs_no_settings():
     demo = ["-m", "fansearch", "mcp", "--demo"]
     async with mcp.Client(mcp.StdioServerParameters(command=sys.executable, args=demo)) as host:
         found = await host.call_tool("research", {"query": "sort a list"})
-    assert "sort" in found.structured_content["sources"][0]["passages"][0].lower()
+    assert "sorted" in " ".join(
+        it for source in found.structured_content["sources"] for it in source["passages"]
+    )

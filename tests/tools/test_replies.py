@@ -73,20 +73,24 @@ def test_huge_rows_are_cut_to_the_budget(call, stand_ins, shown, max_tokens, wor
         for n, url in enumerate(urls)
     ]
     reply = call("search", shown, query=word, providers="serper", max_tokens=max_tokens)
-    assert size(reply, shown) <= (max_tokens or (6000 if shown == "both" else 3000))
+    assert size(reply, shown) <= (max_tokens or (8000 if shown == "both" else 4000))
     listed = [row["url"] for row in reply.data["results"]]
     assert listed
     assert set(listed) <= set(urls)
     assert re.findall(r"^Source: (.*)", reply.text, re.MULTILINE) == listed
-    if len(listed) < 10 or len(reply.data["results"][0]["snippet"]) < 900:
-        assert f"Cut to fit max_tokens: {len(listed)} of 10" in reply.text
+    if len(listed) < 10:
+        assert max_tokens
+        assert f"Cut to fit max_tokens: {len(listed)} of 10 rows" in reply.text
+    elif len(reply.data["results"][0]["snippet"]) < 900:
+        assert "Cut to fit max_tokens: shorter rows" in reply.text
 
 
-def test_a_usual_search_is_not_cut(call):
-    reply = call("search", "both", query="honey bees")
+@pytest.mark.parametrize("vertical", ["web", "news", "scholar"])
+def test_a_usual_search_is_not_cut(call, vertical):
+    reply = call("search", "both", query="honey bees", vertical=vertical)
     assert len(reply.data["results"]) == 10
     assert "Cut" not in reply.text
-    assert reply.data["providers"]["serper"]["count"] == 10
+    assert reply.data["providers"]["serply"]["count"] == 10
 
 
 def test_a_cut_splits_no_url():

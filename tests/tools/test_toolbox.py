@@ -63,6 +63,11 @@ def test_sloppy_lists(call, stand_ins, domains):
     assert {row["url"] for row in reply.data["results"]} == {"https://a.org/", "https://b.org/"}
 
 
+@pytest.mark.parametrize("nothing", [["null"], [None], [""]])
+def test_a_list_of_nothing_is_no_filter(call, nothing):
+    assert len(call(query="bees", include_domains=nothing).data["results"]) == 10
+
+
 def test_null_is_a_query(call, stand_ins):
     assert not call(query="null", providers="serper").is_error
     assert stand_ins["serper"].requests[0].query == "null"
@@ -133,6 +138,9 @@ def test_arguments_cannot_widen_the_operators_settings(stand_ins, site):
 
 @pytest.mark.anyio
 async def test_either_client_serves_both_calls(stand_ins):
-    toolbox = copy.deepcopy(Toolbox(SyncInternetSearch()))
+    search = SyncInternetSearch(fansearch_providers="serper")
+    toolbox = copy.deepcopy(Toolbox(search))
     awaited = await toolbox.call("search", '{"query": "bees"}')
+    assert awaited.data["results"] == search.search("bees")
+    assert requests(stand_ins) == 1
     assert awaited.data["results"] == toolbox.call_sync("search", {"query": "bees"}).data["results"]

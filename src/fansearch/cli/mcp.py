@@ -4,7 +4,8 @@ import anyio
 import click
 
 from fansearch.cli import options
-from fansearch.cli.session import client
+from fansearch.cli.session import command_settings
+from fansearch.client import InternetSearch
 from fansearch.extras import require
 
 
@@ -15,8 +16,8 @@ def command(demo: bool, verbose: bool) -> None:
     """Serve search, read, research and check_quote to an MCP client over stdio."""
     if verbose:
         logging.getLogger("fansearch").setLevel(logging.DEBUG)
-    with client(demo, readable=True) as search:
+    with command_settings(demo, readable=True) as settings:
         require("mcp", "mcp", "mcp_types", needed_by="fansearch mcp")  # version 1 lacks the second
         from fansearch.integrations.mcp import serve_stdio
 
-        anyio.run(serve_stdio, search)
+        anyio.run(serve_stdio, InternetSearch(settings))

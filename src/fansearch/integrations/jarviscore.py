@@ -16,6 +16,7 @@ from fansearch.query.parse import MAX_RESULTS
 from fansearch.render import notice
 from fansearch.results import Results
 from fansearch.setting_types import names
+from fansearch.tools.arguments import is_unset
 from fansearch.tools.reply import clipped, joined
 from fansearch.tools.searching import summary
 
@@ -72,7 +73,7 @@ class _Search:
         self, query: str, max_results: int = 10, exclude_providers: Names = None
     ) -> Results:
         """Dates and warnings go into the snippets: the model is shown no other key for them."""
-        count = min(max(int(max_results), 1), MAX_RESULTS)
+        count = 10 if is_unset(max_results) else min(max(int(max_results), 1), MAX_RESULTS)
         results = await self.client.search(query, count, exclude_providers)
         for row in results:
             date = row.get("published") and f"[{row['published'][:10]}]"

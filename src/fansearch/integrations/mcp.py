@@ -6,6 +6,7 @@ from mcp import types
 from mcp.server import Server, ServerRequestContext
 from mcp.server.stdio import stdio_server
 
+from fansearch.client import InternetSearch
 from fansearch.tools import TOOLS, Client, Toolbox
 from fansearch.version import __version__
 
@@ -56,8 +57,8 @@ def build_server(search: Client | None = None) -> Server[Any]:
     )
 
 
-async def serve_stdio(search: Client) -> None:
+async def serve_stdio(search: InternetSearch) -> None:
     """Until stdin closes. Meanwhile the SDK sends whatever else is printed to stderr."""
     server = build_server(search)
-    async with stdio_server() as (incoming, outgoing):
+    async with search, stdio_server() as (incoming, outgoing):
         await server.run(incoming, outgoing, server.create_initialization_options())

@@ -21,6 +21,8 @@ def _number(value: object) -> object:
 
 def _listed(value: object) -> object:
     """The library splits an item at commas and JSON brackets."""
+    if isinstance(value, list):
+        return [item for item in value if not is_unset(item)]
     return [value] if isinstance(value, str) else value
 
 

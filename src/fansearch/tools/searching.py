@@ -11,7 +11,7 @@ from fansearch.tools.reply import Reply, Room, brief_outcomes, clipped, joined
 
 Row = dict[str, Any]
 
-_SUMMARY_TOKENS = (200, 120, 80, 60, 40)  # below the last, rows are left out instead
+_SUMMARY_TOKENS = range(200, 39, -10)  # below the last, rows are left out instead
 _AUTHORS = 4
 _MARKS = {
     "snippet_generated": "written by a model, not quoted from the page",
@@ -37,14 +37,14 @@ def summary(row: Row) -> str:
 
 def _ever_shorter(results: Results, room: Room) -> Iterator[Reply]:
     yield _reply(results, joined(notice(results), room.notes), results.to_dict())
-    for tokens in _SUMMARY_TOKENS:
-        rows = [_shortened(row, tokens) for row in results]
-        yield _cut(results, room, rows)
 
-    def too_many(count: int) -> bool:
-        return room.excess(_cut(results, room, rows[:count])) > 0
+    def fit(rows: list[Row]) -> bool:
+        return room.excess(_cut(results, room, rows)) <= 0
 
-    if count := bisect_left(range(1, len(rows)), True, key=too_many):
+    at = bisect_left(_SUMMARY_TOKENS[:-1], True, key=lambda it: fit(_shortened(results, it)))
+    rows = _shortened(results, _SUMMARY_TOKENS[at])
+    yield _cut(results, room, rows)
+    if count := bisect_left(range(1, len(rows)), True, key=lambda it: not fit(rows[:it])):
         yield _cut(results, room, rows[:count])
     for row in rows[:1]:
         bare = {key: row[key] for key in _ESSENTIAL if key in row}
@@ -52,19 +52,24 @@ def _ever_shorter(results: Results, room: Room) -> Iterator[Reply]:
         yield _cut(results, room, [bare | {"title": clipped(row["title"], 20), "snippet": "…"}])
 
 
-def _shortened(row: Row, summary_tokens: int) -> Row:
-    short = row | {"snippet": clipped(row["snippet"], summary_tokens)}
-    return short | {"authors": row["authors"][:_AUTHORS]} if "authors" in row else short
+def _shortened(rows: list[Row], summary_tokens: int) -> list[Row]:
+    return [
+        row
+        | {"snippet": clipped(row["snippet"], summary_tokens)}
+        | ({"authors": row["authors"][:_AUTHORS]} if "authors" in row else {})
+        for row in rows
+    ]
 
 
 def _cut(results: Results, room: Room, rows: list[Row]) -> Reply:
     data = Results(rows, providers=results.providers, answered=results.answered).to_dict()
     data["query"] = clipped(results.query, 40)
     data["providers"] = brief_outcomes(data["providers"])
+    kept = f"{len(rows)} of {len(results)} rows" if len(rows) < len(results) else "shorter rows"
     lead = joined(
         clipped(notice(results, brief=True), room.tokens // room.copies // 2),
         room.notes,
-        f"Cut to fit max_tokens: {len(rows)} of {len(results)} rows." if rows != results else None,
+        f"Cut to fit max_tokens: {kept}." if rows != results else None,
     )
     return _reply(results, lead, data)
 

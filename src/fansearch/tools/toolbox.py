@@ -7,6 +7,7 @@ import orjson
 from pydantic import ValidationError
 
 from fansearch.client import InternetSearch
+from fansearch.engine import runtime
 from fansearch.query.parse import MAX_RESULTS
 from fansearch.sync import SyncInternetSearch
 from fansearch.tools.catalogue import TOOLS, Tool
@@ -16,8 +17,8 @@ Client = InternetSearch | SyncInternetSearch
 
 MAX_TOKENS = 20_000  # some hosts refuse a reply above 25,000
 _FEWEST_TOKENS = {"text": 200, "data": 400, "both": 600}  # room for one row
-_USUAL_TOKENS = 3000  # this and the next are for each copy that is shown
-_TOKENS_A_ROW = 300
+_USUAL_TOKENS = 4000  # this and the next are for each copy that is shown
+_TOKENS_A_ROW = 400
 _BY_NAME = {tool.name: tool for tool in TOOLS}
 
 
@@ -28,8 +29,9 @@ class Toolbox:
     """
 
     def __init__(self, search: Client | None = None, *, shown: Shown = "text") -> None:
-        client = search or InternetSearch()
-        self.search = client._client if isinstance(client, SyncInternetSearch) else client
+        if isinstance(search, SyncInternetSearch):  # its twin shares its cache, ids and limits
+            search = InternetSearch(search.settings)
+        self.search = search or InternetSearch()
         self._shown = shown
 
     def __deepcopy__(self, _: object) -> Self:
@@ -49,7 +51,8 @@ class Toolbox:
 
     def call_sync(self, name: str, arguments: object = None) -> Reply:
         """`call()` without `await`. It also works where an event loop is running."""
-        return self.search._engine.runtime.loop.block(partial(self.call, name, arguments))
+        loop = runtime.current(fast=self.search.settings.fansearch_sender == "aiohttp").loop
+        return loop.block(partial(self.call, name, arguments))
 
     def _room(self, keywords: dict[str, Any], notes: list[str]) -> Room:
         if "max_tokens" in keywords:
