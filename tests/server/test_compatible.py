@@ -30,6 +30,16 @@ def test_searxng_as_open_webui_asks_it_and_at_each_address(api, stand_ins):
     assert api.get("/", params={"q": "bees"}).headers["content-type"].startswith("text/html")
 
 
+def test_a_models_summary_is_not_passed_off_as_the_pages_words(connect):
+    api, asked = connect(fansearch_providers="google_grounded"), {"query": "bees"}
+    for text in (
+        api.get("/search?q=bees").json()["results"][0]["content"],
+        api.post("/search", json=asked).json()["results"][0]["content"],
+        api.post("/open-webui/search", json=asked).json()[0]["snippet"],
+    ):
+        assert text.startswith("(written by a model")
+
+
 def test_searxng_pages_categories_and_engines(connect):
     api = connect(fansearch_providers="serper,searxng,arxiv,wikipedia")
 

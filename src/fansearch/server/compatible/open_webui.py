@@ -7,6 +7,7 @@ from fansearch.query.parse import MAX_RESULTS
 from fansearch.server.compatible.common import OUTAGE, READ_SECONDS, Foreign, Urls, answered
 from fansearch.server.routing import Search, json_reply, json_router
 from fansearch.tools.arguments import Whole
+from fansearch.tools.searching import summary
 
 router = json_router("Open WebUI", "/open-webui")
 
@@ -24,7 +25,7 @@ class OpenWebUiLoad(Foreign):
 async def open_webui_search(asked: OpenWebUiSearch, client: Search) -> Response:
     rows = await answered(client, {}, query=asked.query, max_results=asked.count)
     return json_reply(
-        [{"link": row["url"], "title": row["title"], "snippet": row["snippet"]} for row in rows]
+        [{"link": row["url"], "title": row["title"], "snippet": summary(row)} for row in rows]
     )
 
 

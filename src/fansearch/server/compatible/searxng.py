@@ -18,6 +18,7 @@ from fansearch.server.compatible.common import OUTAGE, Foreign, answered
 from fansearch.server.routing import Search, holds_json, json_reply, require_json
 from fansearch.setting_types import Folded
 from fansearch.tools.arguments import Whole
+from fansearch.tools.searching import summary
 
 _PAGE = 10
 _THEIRS = {"query": "q", "recency": "time_range"}
@@ -117,7 +118,7 @@ def _row(row: dict[str, Any], category: str) -> dict[str, Any]:
     return {
         "url": row["url"],
         "title": row["title"],
-        "content": row["snippet"],
+        "content": summary(row),
         "engine": row["source"],
         "engines": row["sources"],
         "category": category,

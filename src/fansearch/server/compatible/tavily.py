@@ -22,6 +22,7 @@ from fansearch.server.compatible.common import (
 from fansearch.server.routing import Search, json_reply, json_router
 from fansearch.setting_types import Folded
 from fansearch.tools.arguments import Seconds, Texts, Whole
+from fansearch.tools.searching import summary
 
 PATHS = ("/search", "/extract")  # where the token may come as `api_key` in the body
 
@@ -135,7 +136,7 @@ def _row(row: dict[str, Any], score: float) -> dict[str, Any]:
     return {
         "title": row["title"],
         "url": row["url"],
-        "content": row["snippet"],
+        "content": summary(row),
         "score": round(score, 6),
         "raw_content": None,
     } | dated
