@@ -2,6 +2,7 @@
 
 import base64
 from contextlib import suppress
+from functools import lru_cache
 from hmac import compare_digest
 from ipaddress import ip_address
 
@@ -13,6 +14,7 @@ from fansearch.errors import SettingsError
 from fansearch.settings import Settings
 
 
+@lru_cache
 def is_loopback(host: str) -> bool:
     with suppress(ValueError):
         return ip_address(host.strip("[]")).is_loopback
@@ -67,6 +69,7 @@ def tokens_in(headers: Headers) -> list[str]:
     return [value] if scheme.lower() == "bearer" else []
 
 
+@lru_cache
 def _parsed(url: str) -> tuple[str, str]:
     """The host's name, and the same with its port. Those of a bad URL match nothing."""
     try:

@@ -2,11 +2,15 @@
 
 import asyncio
 import os
-from collections.abc import AsyncIterator, Iterable
+from collections import defaultdict
+from collections.abc import AsyncIterator, Iterable, Mapping
 from contextlib import asynccontextmanager, suppress
+from functools import cache, partial
 from pathlib import Path
+from typing import Any
 
 from opentelemetry.exporter.prometheus import PrometheusMetricReader
+from opentelemetry.metrics import Meter, Observation
 from opentelemetry.sdk.metrics import AlwaysOffExemplarFilter, MeterProvider
 from prometheus_client import CollectorRegistry, Metric, generate_latest, write_to_textfile
 from prometheus_client.parser import text_string_to_metric_families
@@ -24,7 +28,7 @@ class Metrics:
         reader = PrometheusMetricReader(
             disable_target_info=True, scope_info_enabled=False, registry=self._own
         )
-        self.provider = MeterProvider([reader], exemplar_filter=AlwaysOffExemplarFilter())
+        self.provider = _Provider([reader], exemplar_filter=AlwaysOffExemplarFilter())
 
     def text(self) -> bytes:
         if not self._folder:
@@ -51,6 +55,32 @@ class Metrics:
             self._folder.mkdir(exist_ok=True)  # old temporary folders get swept away
             with suppress(PermissionError):  # Windows, while another worker reads the file
                 write_to_textfile(str(self._folder / f"{os.getpid()}.prom"), self._own)
+
+
+class _Provider(MeterProvider):
+    """The SDK checks a counter's labels at every addition: a quarter of a cached search's CPU.
+
+    So counters are kept as plain sums, which it reads only when metrics are collected.
+    """
+
+    def get_meter(self, *args: Any, **kwargs: Any) -> Meter:
+        meter = super().get_meter(*args, **kwargs)
+        vars(meter).setdefault("create_counter", cache(partial(_Tally, meter)))
+        return meter
+
+
+class _Tally:
+    """One thread adds to it, and any may read it."""
+
+    def __init__(self, meter: Meter, name: str, unit: str = "", description: str = "") -> None:
+        self._sums: defaultdict[tuple[Any, ...], float] = defaultdict(int)
+        meter.create_observable_counter(name, [self._observe], unit, description)
+
+    def add(self, amount: float, attributes: Mapping[str, Any] | None = None, **_: Any) -> None:
+        self._sums[tuple((attributes or {}).items())] += amount
+
+    def _observe(self, _: object) -> list[Observation]:
+        return [Observation(total, dict(labels)) for labels, total in self._sums.copy().items()]
 
 
 class _Total:
