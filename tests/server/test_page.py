@@ -16,15 +16,18 @@ expect = playwright.expect
 def demo(needs, tmp_path_factory):
     chromium = needs(shutil.which("chromium") or shutil.which("google-chrome"), "Chromium")
     only_loopback = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
+    folder = tmp_path_factory.mktemp("demo")
+    # The token holds in a demo. Provider settings do not, however wrong they are.
+    (folder / ".env").write_text(f"FANSEARCH_API_TOKEN={TOKEN}\nFANSEARCH_WEIGHTS=heavy\n")
+    wrong = {"SERPER_API_URL": "ftp://127.0.0.1", "FANSEARCH_PROVIDERS": "gogle"}
     with (
-        Command(
-            tmp_path_factory.mktemp("demo"), "--demo", env={"FANSEARCH_API_TOKEN": TOKEN}
-        ) as it,
+        Command(folder, "--demo", env=wrong) as it,
         playwright.sync_playwright() as driver,
         driver.chromium.launch(executable_path=chromium, args=[only_loopback]) as browser,
     ):
         expect.set_options(timeout=20_000)
         yield it.url, browser
+        it.process.kill()  # other tests wait for the drain
 
 
 @pytest.fixture

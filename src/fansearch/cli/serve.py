@@ -1,9 +1,9 @@
-from contextlib import nullcontext
+from functools import partial
 
 import click
 
 from fansearch.cli import options
-from fansearch.cli.session import DEMO_NOTICE, command_settings
+from fansearch.cli.session import DEMO_NOTICE, BadInput, command_settings
 from fansearch.extras import require
 
 _MODULES = ("fastapi", "uvicorn", "mcp", "aiohttp", "prometheus_client")
@@ -30,20 +30,25 @@ def command(host: str, port: int, workers: int, access_log: bool, demo: bool) ->
     """Run the HTTP service: the API, MCP, metrics and a page."""
     if demo and workers > 1:
         raise click.UsageError("--demo runs in one process, so leave out --workers.")
-    with command_settings(fansearch_sender="aiohttp") as settings:
+    try:
         require("server", *_MODULES, needed_by="fansearch serve")
         from fansearch.server.demo import start_demo
         from fansearch.server.run import serve
 
-        with start_demo(settings) if demo else nullcontext() as running:
-            if running:
-                click.secho(DEMO_NOTICE, fg="yellow", err=True)
-            serve(
-                running.settings if running else settings,
-                host.strip(" []"),
-                port,
-                workers=workers,
-                access_log=access_log,
-                demo=running,
-                on_listening=lambda url: click.echo(f"Serving on {url}", err=True),
-            )
+        run = partial(
+            serve,
+            host=host.strip(" []"),
+            port=port,
+            workers=workers,
+            access_log=access_log,
+            on_listening=lambda url: click.echo(f"Serving on {url}", err=True),
+        )
+        if demo:
+            click.secho(DEMO_NOTICE, fg="yellow", err=True)
+            with start_demo() as running:
+                run(running.settings, demo=running)
+        else:
+            with command_settings(fansearch_sender="aiohttp") as settings:
+                run(settings)
+    except ValueError as error:
+        raise BadInput(str(error)) from None

@@ -6,12 +6,22 @@ from dataclasses import dataclass
 
 import anyio.to_thread
 from fastapi import APIRouter, Response
+from pydantic import field_validator
 
 from fansearch.server.routing import Search, json_reply, json_router
 from fansearch.settings import Settings
 from fansearch.testing import FAULTS, Fault, StandIns, reset
 
 _KEPT = ("fansearch_api_token", "fansearch_server_hosts", "fansearch_server_concurrency")
+
+
+class _ServerSettings(Settings):
+    """The rest are left unread, so that a mistake in one cannot stop the demo."""
+
+    @field_validator(*Settings.model_fields.keys() - _KEPT, mode="plain")
+    @classmethod
+    def _unread(cls, _: object) -> None:
+        return None
 
 
 @dataclass
@@ -42,8 +52,9 @@ class Demo:
 
 
 @contextmanager
-def start_demo(users: Settings) -> Iterator[Demo]:
+def start_demo() -> Iterator[Demo]:
     """Of the user's settings only the server's own hold, so that no real provider is reached."""
+    users = _ServerSettings()
     with StandIns(demo=True, readable=True, keep=0) as stand_ins:
         kept = {name: getattr(users, name) for name in _KEPT}
         settings = Settings.only(
