@@ -4,7 +4,7 @@ import pytest
 from starlette.testclient import TestClient
 
 from fansearch.testing import StandIns
-from tests.server.running import app_for
+from tests.server.running import HeldSearxng, app_for
 
 
 @pytest.fixture
@@ -12,6 +12,12 @@ def stand_ins():
     """Their rows link to pages on loopback, so that nothing else is ever read."""
     with StandIns(readable=True) as running:
         yield running
+
+
+@pytest.fixture
+def held():
+    with HeldSearxng() as provider:
+        yield provider
 
 
 @pytest.fixture

@@ -1,5 +1,6 @@
 """Real servers on loopback: the command in a process, or the app in a thread."""
 
+import json
 import os
 import socket
 import subprocess
@@ -7,6 +8,7 @@ import sys
 import threading
 import time
 from contextlib import contextmanager
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import uvicorn
 
@@ -41,6 +43,35 @@ def in_thread(app):
         finally:
             server.should_exit = True
             thread.join()
+
+
+class HeldSearxng(ThreadingHTTPServer):
+    """Answers only while `open` is set, so a test holds searches just as long as it needs."""
+
+    request_queue_size = 64
+
+    def __init__(self):
+        super().__init__(("127.0.0.1", 0), _HeldSearch)
+        self.url = f"http://127.0.0.1:{self.server_port}"
+        self.open, self.searches = threading.Event(), []
+        threading.Thread(target=self.serve_forever, args=(0.01,)).start()
+
+    def __exit__(self, *_):
+        self.open.set()
+        self.shutdown()
+        self.server_close()
+
+
+class _HeldSearch(BaseHTTPRequestHandler):
+    def do_GET(self):
+        if self.path.startswith("/search"):
+            self.server.searches.append(self.path)
+            self.server.open.wait()
+        self.send_response(200)
+        self.send_header("Content-Type", "application/json")
+        self.end_headers()
+        row = {"title": "Secret bees", "url": f"{self.server.url}/bees", "content": "On bees."}
+        self.wfile.write(json.dumps({"results": [row]}).encode())
 
 
 class Command:

@@ -103,10 +103,10 @@ def test_it_refuses_to_start_and_says_why(flags, env, named):
     assert (result.exit_code, named in result.stderr) == (2, True), result.stderr
 
 
-def test_bodies_and_concurrency_are_bounded(stand_ins, monkeypatch):
+def test_bodies_and_concurrency_are_bounded(stand_ins, held, monkeypatch):
     monkeypatch.setattr(door, "BODY_SECONDS", 0.3)
-    stand_ins["serper"].fault = "hang"
-    app = app_for(stand_ins, fansearch_providers="serper", fansearch_server_concurrency=2)
+    provider = {"fansearch_providers": "searxng", "searxng_instance_url": held.url}
+    app = app_for(stand_ins, **provider, fansearch_server_concurrency=2)
     with in_thread(app) as url, httpx.Client(base_url=url) as api, ThreadPoolExecutor() as pool:
         too_much = b" " * (door.BODY_BYTES + 1)
         assert api.post("/v1/search", content=too_much).status_code == 413
@@ -114,16 +114,14 @@ def test_bodies_and_concurrency_are_bounded(stand_ins, monkeypatch):
 
         stalled = socket.create_connection(("127.0.0.1", api.base_url.port))
         stalled.sendall(b"POST /search HTTP/1.1\r\nHost: localhost\r\nContent-Length: 9\r\n\r\n{")
-        held = [
-            pool.submit(api.post, "/v1/search", json={"query": query, "deadline": 1})
-            for query in ("bees", "wasps")
-        ]
-        wait_for(lambda: stand_ins["serper"].in_flight == 2)
+        waiting = [pool.submit(api.post, "/v1/search", json={"query": it}) for it in ("a", "b")]
+        wait_for(lambda: len(held.searches) == 2)
         refused = api.post("/v1/search", json=BEES)
         assert (refused.status_code, refused.headers["retry-after"]) == (429, "1")
         assert api.get("/healthz").status_code == 200
         assert 'requests_total{route="/v1/search",status="429"} 1' in api.get("/metrics").text
-        assert [reply.result().status_code for reply in held] == [200, 200]
+        held.open.set()
+        assert [reply.result().status_code for reply in waiting] == [200, 200]
         assert api.get("/v1/providers").status_code == 200
         with stalled:
             assert stalled.recv(100).startswith(b"HTTP/1.1 408")

@@ -36,9 +36,10 @@ def refuses_connections(url):
 
 
 def test_two_servers_on_one_redis_share_cache_breakers_and_limits(
-    stand_ins, redis_url, tmp_path, http
+    stand_ins, held, redis_url, tmp_path, http
 ):
     env = stand_ins.env | {
+        "SEARXNG_INSTANCE_URL": held.url,
         "FANSEARCH_STORE": redis_url,
         "FANSEARCH_BREAKER_THRESHOLD": "1",
         "FANSEARCH_DAILY_LIMITS": "serper=2",
@@ -51,7 +52,7 @@ def test_two_servers_on_one_redis_share_cache_breakers_and_limits(
     async def by_mcp(server, query):
         async with mcp.Client(f"{server.url}/mcp") as client:
             await client.list_tools()  # or it would ask for them after the call
-            return await client.call_tool("search", {"query": query})
+            return await client.call_tool("search", {"query": query, "providers": "searxng"})
 
     with Command(tmp_path, env=env) as one, Command(tmp_path, env=env) as two:
         assert not outcome(one, "bees", "serper")["cached"]
@@ -66,39 +67,42 @@ def test_two_servers_on_one_redis_share_cache_breakers_and_limits(
         assert outcome(two, "wasps", "serply")["status"] == "circuit_open"
         assert stand_ins["serply"].request_count == 0
 
-        stand_ins["searxng"].delay = 1.4  # which outlasts the lame duck
         with ThreadPoolExecutor() as pool:
-            call = pool.submit(asyncio.run, by_mcp(one, "moths"))
-            wait_for(lambda: stand_ins["searxng"].in_flight)
+            call = pool.submit(asyncio.run, by_mcp(one, "bees"))
+            wait_for(lambda: held.searches)
             one.process.terminate()
             two.process.terminate()
-            assert "moths" in call.result().structured_content["results"][0]["title"].lower()
+            wait_for(partial(refuses_connections, one.url))
+            held.open.set()
+            assert call.result().structured_content["results"][0]["title"] == "Secret bees"
         assert (one.process.wait(), two.process.wait()) == (0, 0)
         assert "ERROR" not in one.process.stderr.read()
 
 
-def test_workers_share_a_store_add_up_their_metrics_and_drain(stand_ins, tmp_path, http):
-    env = stand_ins.env | {"FANSEARCH_API_TOKEN": TOKEN, "FANSEARCH_PROVIDERS": "serper"}
+def test_workers_share_a_store_add_up_their_metrics_and_drain(stand_ins, held, tmp_path, http):
+    env = stand_ins.env | {"FANSEARCH_API_TOKEN": TOKEN, "FANSEARCH_PROVIDERS": "searxng"}
+    env["SEARXNG_INSTANCE_URL"] = held.url
+    held.open.set()
     with Command(tmp_path, "--workers", "2", "--access-log", env=env) as server:
 
         def search(query):
             return http.get(f"{server.url}/search", params={"q": query, "api_key": TOKEN})
 
         def counted(name):
-            return total(http.get(f"{server.url}/metrics").text, name, provider="serper")
+            return total(http.get(f"{server.url}/metrics").text, name, provider="searxng")
 
         assert [search("secret bees").status_code for _ in range(12)] == [200] * 12
-        assert stand_ins["serper"].request_count == 1
+        assert len(held.searches) == 1
         wait_for(lambda: counted("fansearch_provider_outcomes_total") == 12)
 
-        stand_ins["serper"].delay = 3
+        held.open.clear()
         with ThreadPoolExecutor(8) as pool:
             replies = pool.map(search, [f"secret {number}" for number in range(8)])
-            wait_for(lambda: stand_ins["serper"].in_flight == 8)
+            wait_for(lambda: len(held.searches) == 1 + 8)
             server.process.terminate()
             wait_for(partial(refuses_connections, server.url))
-            assert stand_ins["serper"].in_flight == 8
-            assert [len(reply.json()["results"]) for reply in replies] == [10] * 8
+            held.open.set()
+            assert [len(reply.json()["results"]) for reply in replies] == [1] * 8
         log = server.process.stderr.read()
         assert server.process.wait() == 0
     assert log.count("GET /search 200") == 20
@@ -109,8 +113,12 @@ def test_the_totals_keep_a_worker_that_has_ended(tmp_path, monkeypatch):
     for process, seconds in enumerate((1, 7)):
         monkeypatch.setattr("os.getpid", lambda process=process: process)
         metrics = Metrics(tmp_path)
-        metrics.provider.get_meter("test").create_histogram("wait").record(seconds, {"on": "a"})
+        meter = metrics.provider.get_meter("test")
+        meter.create_histogram("wait").record(seconds, {"on": "a"})
+        for labels in ({"on": "a"}, {"on": "a"}, {"on": "b"}):
+            meter.create_counter("calls").add(seconds, labels)
         text = metrics.text().decode()
     assert text.count("wait_count") == 1
     assert (total(text, "wait_count"), total(text, "wait_sum")) == (2, 8)
     assert total(text, "wait_bucket", le="5.0") == 1
+    assert (total(text, "calls_total", on="a"), total(text, "calls_total", on="b")) == (16, 8)
