@@ -1,3 +1,4 @@
+import gc
 import json
 import shutil
 import socket
@@ -5,7 +6,11 @@ import subprocess
 import sys
 import time
 
+import anyio
 import pytest
+
+from fansearch import InternetSearch
+from fansearch.reading.fetching.browser import Browser
 
 pytestmark = pytest.mark.anyio
 
@@ -105,3 +110,19 @@ async def test_an_absent_remote_browser_is_named_without_its_token(make_reader, 
     page = await reader.extract(site.add("/", shell("start()")))
     assert "BROWSER_CONTROL_URL" in page["error"]
     assert "SECRET" not in str(page)
+
+
+async def test_an_instance_that_is_dropped_closes_its_browser(chromium, site, monkeypatch):
+    started, start = [], Browser._start
+
+    async def noted(self, kind):
+        started.append(await start(self, kind))
+        return started[0]
+
+    monkeypatch.setattr(Browser, "_start", noted)
+    url = site.add("/", shell(f"root.innerText = {STORY!r}"))
+    assert (await InternetSearch(fansearch_allow_hosts=site.host).extract_content(url))["success"]
+    with anyio.fail_after(10):
+        while started[0].is_connected():
+            gc.collect()
+            await anyio.sleep(0.1)

@@ -12,10 +12,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from fansearch.reading.document import Unreadable
-from fansearch.reading.download import File
-from fansearch.reading.guard import Guard, parse_url
+from fansearch.reading.fetching.download import File
+from fansearch.reading.fetching.guard import Guard, parse_url
+from fansearch.reading.fetching.session import Call, Session
 from fansearch.reading.reader import Reader
-from fansearch.reading.session import Call, Session
 from fansearch.settings import Settings
 
 pytestmark = pytest.mark.anyio
@@ -223,7 +223,7 @@ def certificate_for(host):
 @pytest.mark.parametrize(("page", "opens"), [("example.org", False), ("wiki.corp", True)])
 async def test_only_a_private_pages_scripts_reach_allowed_hosts(network, page, opens):
     pytest.importorskip("playwright")
-    from fansearch.reading.tab import Tab
+    from fansearch.reading.fetching.tab import Tab
 
     network.names["wiki.corp"] = ["10.0.0.5"]
     session = Session(Settings(), Guard({"wiki.corp"}, network.resolve), None, network.transport)

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from fansearch.reading.passages import GAP, excerpt
+from fansearch.reading.passages.choosing import GAP, excerpt
 from fansearch.tokens import cut_to_tokens, estimate_tokens
 
 URL = "https://example.org/a/long/path?with=query"

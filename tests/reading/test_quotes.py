@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from fansearch.reading.quotes import find_quote
+from fansearch.reading.passages.quotes import find_quote
 
 TEXT = """# Hives
 

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from fansearch.ranking.identity import row_id
-from fansearch.reading import research
+from fansearch.reading.fetching import top_sources
 from fansearch.results import Outcome, Results
 from fansearch.tokens import estimate_tokens
 
@@ -27,7 +27,7 @@ def source(site, article):
 
 
 async def test_sources_that_fail_or_stall_are_replaced(reader, site, source, monkeypatch):
-    monkeypatch.setattr(research, "_PATIENCE_SECONDS", 0.5)
+    monkeypatch.setattr(top_sources, "_PATIENCE_SECONDS", 0.5)
     bad = [site.add("/gone", status=404), site.hang("/slow"), "ftp://x"]
     good = [source(number) for number in range(7)]
     report = await reader.research(found([good[0], *bad, *good[1:]]), deadline=20)

@@ -1,3 +1,4 @@
+import gc
 import os
 import subprocess
 import sys
@@ -7,7 +8,7 @@ import anyio
 import pytest
 
 from fansearch.reading.document import Unreadable
-from fansearch.reading.workers import Workers
+from fansearch.reading.workers.pool import Workers
 
 pytestmark = pytest.mark.anyio
 
@@ -46,12 +47,20 @@ async def test_a_stuck_process_is_killed(workers):
             await anyio.sleep(0.01)
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="signal 0 is not a probe there")
+async def test_a_pool_that_is_dropped_leaves_no_process():
+    left = await Workers().isolate(os.getpid)
+    gc.collect()
+    with pytest.raises(ProcessLookupError):
+        os.kill(left, 0)
+
+
 @pytest.mark.parametrize("ending", ["", "os._exit(0)"], ids=["exit", "killed"])
 @pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
 def test_an_unguarded_script_runs_once_and_leaves_no_process(tmp_path, ending):
     (tmp_path / "host.py").write_text(f"""
 import asyncio, os, threading, time
-from fansearch.reading.workers import Workers
+from fansearch.reading.workers.pool import Workers
 loop, workers = asyncio.new_event_loop(), Workers()
 threading.Thread(target=loop.run_forever, daemon=True).start()
 print(asyncio.run_coroutine_threadsafe(workers.isolate(os.getpid), loop).result(), flush=True)

@@ -1,9 +1,16 @@
 """What a reader makes of a page or a file, and how it says that it cannot."""
 
+import re
 from dataclasses import dataclass, field
 from typing import Literal
 
 Wall = Literal["blocked", "captcha", "login"]
+PAGE_MARK = re.compile(r"^\[Page (\d{1,4})\]$", re.MULTILINE)
+
+
+def page_mark(number: int) -> str:
+    """How a PDF's page numbers stand in its Markdown."""
+    return f"[Page {number}]"
 
 
 @dataclass(frozen=True, slots=True)

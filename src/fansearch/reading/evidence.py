@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from fansearch.ranking.words import fold
-from fansearch.reading.pages import page_mark
-from fansearch.reading.passages import GAP, LINK, best_first, passage_size, scores, shown
-from fansearch.reading.splitting import SENTENCE_END, Span, cut, split
+from fansearch.reading.document import page_mark
+from fansearch.reading.passages.choosing import GAP, LINK, best_first, passage_size, scores, shown
+from fansearch.reading.passages.splitting import SENTENCE_END, Span, cut, split
 from fansearch.tokens import estimate_tokens
 
 _RANK_DISCOUNT = 0.05  # of a passage's score, for each source that the search put above its own

@@ -11,8 +11,7 @@ import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
 from fansearch.reading import limits
-from fansearch.reading.document import Document, Unreadable
-from fansearch.reading.pages import page_mark
+from fansearch.reading.document import Document, Unreadable, page_mark
 
 _ONE_AT_A_TIME = threading.Lock()  # PDFium is not thread-safe
 _TIDY = {

@@ -13,17 +13,17 @@ import httpx
 from fansearch.query.parse import parse_query
 from fansearch.reading import limits
 from fansearch.reading.document import Unreadable
-from fansearch.reading.download import BadStatus
 from fansearch.reading.evidence import Candidate, Research, allot, shortlist
-from fansearch.reading.finding import Recall, Shelf, Target, target_of
-from fansearch.reading.guard import Guard, Resolver, resolve, without_login
-from fansearch.reading.margins import whole_text
-from fansearch.reading.passages import excerpt
-from fansearch.reading.quotes import Match, find_quote, has_words
-from fansearch.reading.research import Row, read_top, sources_wanted
-from fansearch.reading.session import Transports
-from fansearch.reading.source import Loader, Source, timed_out
-from fansearch.reading.workers import Workers
+from fansearch.reading.fetching.download import BadStatus
+from fansearch.reading.fetching.finding import Recall, Shelf, Target, target_of
+from fansearch.reading.fetching.guard import Guard, Resolver, resolve, without_login
+from fansearch.reading.fetching.session import Transports
+from fansearch.reading.fetching.source import Loader, Source, timed_out
+from fansearch.reading.fetching.top_sources import Row, read_top, sources_wanted
+from fansearch.reading.html.margins import whole_text
+from fansearch.reading.passages.choosing import excerpt
+from fansearch.reading.passages.quotes import Match, find_quote, has_words
+from fansearch.reading.workers.pool import Workers
 from fansearch.render import notice
 from fansearch.results import Results
 from fansearch.settings import Settings

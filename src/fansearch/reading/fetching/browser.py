@@ -14,9 +14,9 @@ import anyio
 import anyio.to_thread
 
 from fansearch.reading.document import Unreadable
-from fansearch.reading.download import File
-from fansearch.reading.environment import child_environment
-from fansearch.reading.session import Session
+from fansearch.reading.fetching.download import File
+from fansearch.reading.fetching.session import Session
+from fansearch.reading.workers.environment import child_environment
 from fansearch.settings import Settings
 
 if TYPE_CHECKING:
@@ -57,7 +57,7 @@ class Browser:
         except ImportError:
             advice = "Install the extra fansearch[browser], then run: playwright install chromium"
             raise Unreadable("needs_browser", _NEEDED + advice) from None
-        from fansearch.reading.tab import Tab
+        from fansearch.reading.fetching.tab import Tab
 
         async with self._tabs, self._chromium() as chromium:
             return await Tab(shell, session).render(chromium, self._settings.user_agent)
@@ -66,6 +66,12 @@ class Browser:
         self._let_go()
         if self._keepers:
             await asyncio.wait(self._keepers)
+
+    def abandon(self) -> None:
+        """Lets the browser go, from any thread."""
+        if ready := self._ready:
+            with suppress(RuntimeError):  # its loop has closed
+                ready.get_loop().call_soon_threadsafe(self._let_go)
 
     def _let_go(self) -> None:
         self._stop.set()

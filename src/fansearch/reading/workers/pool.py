@@ -5,7 +5,7 @@ import os
 import subprocess
 import sys
 import weakref
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from pathlib import Path
 from typing import IO, Any, TypeVar, cast
@@ -14,8 +14,8 @@ import anyio
 import anyio.to_thread
 
 from fansearch.reading.document import Unreadable
-from fansearch.reading.environment import child_environment
-from fansearch.reading.worker import attempt, receive, send
+from fansearch.reading.workers.child import attempt, receive, send
+from fansearch.reading.workers.environment import child_environment
 
 T = TypeVar("T")
 
@@ -30,6 +30,7 @@ class Workers:
         self._long_slots = anyio.Semaphore(_PROCESSES - 1)  # slow PDFs leave one for pages
         self._idle: list[_Process] = []
         self._busy: set[_Process] = set()
+        weakref.finalize(self, _reap, self._idle)  # for an owner that never calls close()
 
     async def run(self, size: int, function: Callable[..., T], *arguments: Any) -> T:
         """In a thread for a small input, else in a process: parsers hold the GIL."""
@@ -61,11 +62,11 @@ class Workers:
         return cast(T, _value(reply))
 
     async def close(self) -> None:
-        idle, self._idle = self._idle, []
+        idle = self._idle.copy()
+        self._idle.clear()
         for process in (*idle, *self._busy):
             process.kill()
-        for process in idle:
-            await anyio.to_thread.run_sync(process.reap)
+        await anyio.to_thread.run_sync(_reap, idle)
 
 
 def _value(reply: Any) -> Any:
@@ -115,10 +116,10 @@ class _Process:
 
 def _start() -> subprocess.Popen[bytes]:
     """Not by `multiprocessing`, which would run the host's main module again."""
-    home = str(Path(__file__).parents[2])
+    home = str(Path(__file__).parents[3])
     path = [entry for entry in sys.path if isinstance(entry, str) and entry]
     return subprocess.Popen(
-        [sys.executable, "-P", "-m", "fansearch.reading.worker"],
+        [sys.executable, "-P", "-m", "fansearch.reading.workers.child"],
         bufsize=0,
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
@@ -129,9 +130,8 @@ def _start() -> subprocess.Popen[bytes]:
     )
 
 
-@atexit.register
-def _end_all() -> None:
-    for process in list(_started):
+def _reap(processes: Iterable[_Process]) -> None:
+    for process in list(processes):
         process.reap()
 
 
@@ -140,5 +140,6 @@ def _leave_to_parent() -> None:
         process.let_go()
 
 
+atexit.register(_reap, _started)
 if sys.platform != "win32":
     os.register_at_fork(after_in_child=_leave_to_parent)

@@ -1,5 +1,6 @@
 """From a URL to a document: download, parse, and a browser where the page is an empty shell."""
 
+import weakref
 from dataclasses import dataclass
 
 import anyio
@@ -7,14 +8,14 @@ import httpx
 from ada_url import URL
 
 from fansearch.reading import limits
-from fansearch.reading.browser import Browser
 from fansearch.reading.convert import checked, convert, is_pdf, media_type
 from fansearch.reading.document import Document, Unreadable
-from fansearch.reading.download import BadStatus, Download, File
-from fansearch.reading.guard import Guard, web_url
-from fansearch.reading.margins import forwarded_to
-from fansearch.reading.session import Session, Transports
-from fansearch.reading.workers import Workers
+from fansearch.reading.fetching.browser import Browser
+from fansearch.reading.fetching.download import BadStatus, Download, File
+from fansearch.reading.fetching.guard import Guard, web_url
+from fansearch.reading.fetching.session import Session, Transports
+from fansearch.reading.html.margins import forwarded_to
+from fansearch.reading.workers.pool import Workers
 from fansearch.settings import Settings
 
 PDF = "application/pdf"
@@ -49,6 +50,7 @@ class Loader:
         self._workers = workers
         self._transports = transports
         self._browser = Browser(settings)
+        weakref.finalize(self, self._browser.abandon)  # for an owner that never calls close()
         self._slots = anyio.Semaphore(limits.AT_ONCE)
 
     async def close(self) -> None:

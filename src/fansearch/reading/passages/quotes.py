@@ -8,9 +8,9 @@ from dataclasses import dataclass
 
 from rapidfuzz import fuzz
 
-from fansearch.reading.pages import PAGE_MARK
-from fansearch.reading.passages import LINK, scores
-from fansearch.reading.splitting import SENTENCE_END, split
+from fansearch.reading.document import PAGE_MARK
+from fansearch.reading.passages.choosing import LINK, scores
+from fansearch.reading.passages.splitting import SENTENCE_END, split
 from fansearch.tokens import estimate_tokens
 
 _UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30fa\u3400-\u9fff\uf900-\ufaff"
@@ -40,7 +40,6 @@ class Match:
     found: bool
     passage: str
     page: int | None = None
-    similarity: float = 1.0
 
 
 def has_words(quote: str) -> bool:
@@ -98,15 +97,15 @@ def _place_of(wanted: str, text: str) -> tuple[int, int] | None:
 def _closest(text: str, quote: str) -> Match:
     spans = split(text, max(120, estimate_tokens(quote)))
     relevance = scores(quote, [text[span.start : span.end] for span in spans])
-    best = Match(False, "", similarity=0.0)
+    best, best_score = Match(False, ""), -1.0
     for index in sorted(range(len(spans)), key=lambda index: -relevance[index])[:5]:
         start = max(spans[index].start - len(quote), 0)
         window = text[start : spans[index].end + len(quote)].replace("\n", " ")
         fit = fuzz.partial_ratio_alignment(quote[:1000].lower(), window.lower())
-        if fit and (fit.score / 100 > best.similarity or not best.passage):
+        if fit and fit.score > best_score:
             left = start + fit.dest_start
             passage = _around(text, left, start + fit.dest_end)
-            best = Match(False, passage, _page_at(text, left), min(round(fit.score) / 100, 0.99))
+            best, best_score = Match(False, passage, _page_at(text, left)), fit.score
     return best
 
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from fansearch.reading.document import Unreadable
-from fansearch.reading.source import Source
+from fansearch.reading.fetching.source import Source
 
 _SECONDS = 900
 _ENTRIES = 256

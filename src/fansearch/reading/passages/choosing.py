@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from fansearch.ranking.words import Term, fold, positions, terms_of
-from fansearch.reading.pages import page_mark
-from fansearch.reading.splitting import Span, cut, split
+from fansearch.reading.document import page_mark
+from fansearch.reading.passages.splitting import Span, cut, split
 from fansearch.tokens import estimate_tokens
 
 GAP = "\n\n[…]\n\n"

@@ -11,9 +11,9 @@ from playwright.async_api import Browser, Error, Page, Request, Route
 from fansearch.reading import limits
 from fansearch.reading.convert import is_pdf
 from fansearch.reading.document import Unreadable
-from fansearch.reading.download import File, check_status
-from fansearch.reading.guard import web_url, without_login
-from fansearch.reading.session import Call, Session, bounded_body
+from fansearch.reading.fetching.download import File, check_status
+from fansearch.reading.fetching.guard import web_url, without_login
+from fansearch.reading.fetching.session import Call, Session, bounded_body
 
 # Nothing can listen on port 0, so whatever interception does not see (WebSockets, prefetches)
 # goes nowhere, in a remote browser too.

@@ -16,7 +16,7 @@ from fansearch.http.body import BadEncoding, TooLarge, read_body
 from fansearch.http.routing import proxy_for, tls_context
 from fansearch.reading import limits
 from fansearch.reading.document import Unreadable
-from fansearch.reading.guard import Guard, is_public, web_url, without_login
+from fansearch.reading.fetching.guard import Guard, is_public, web_url, without_login
 from fansearch.settings import Settings
 
 _NEXT_ADDRESS_SECONDS = 4.0  # how long one of several addresses may take to answer

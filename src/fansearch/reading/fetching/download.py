@@ -12,8 +12,8 @@ from ada_url import URL
 from fansearch.reading import limits
 from fansearch.reading.convert import is_pdf
 from fansearch.reading.document import Unreadable
-from fansearch.reading.guard import without_login
-from fansearch.reading.session import Call, Session, bounded_body
+from fansearch.reading.fetching.guard import without_login
+from fansearch.reading.fetching.session import Call, Session, bounded_body
 from fansearch.settings import Settings
 
 _ACCEPT = "text/html,application/xhtml+xml,application/pdf,text/markdown,text/plain,*/*;q=0.8"

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from fansearch.reading.pages import PAGE_MARK
+from fansearch.reading.document import PAGE_MARK
 from fansearch.tokens import MOST_CHARACTERS, cut_to_tokens, estimate_tokens
 
 SENTENCE_END = re.compile(

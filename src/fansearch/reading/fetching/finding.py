@@ -8,10 +8,10 @@ import anyio
 from ada_url import URL
 
 from fansearch.ranking.identity import arxiv_pdf, row_id
-from fansearch.reading.cache import SourceCache
 from fansearch.reading.document import Unreadable
-from fansearch.reading.guard import parse_url, web_url, without_login
-from fansearch.reading.source import PDF, Loader, Source
+from fansearch.reading.fetching.cache import SourceCache
+from fansearch.reading.fetching.guard import parse_url, web_url, without_login
+from fansearch.reading.fetching.source import PDF, Loader, Source
 
 Recall = Callable[[str], Awaitable[dict[str, str] | None]]
 

@@ -1,0 +1,1 @@
+"""Parts of a text: where it may be cut, which parts answer a query, and where a quote is."""
