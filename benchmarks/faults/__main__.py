@@ -87,7 +87,7 @@ async def trial(stand_ins: StandInProcess, url: str, options: argparse.Namespace
         invariants.no_exception(load, log),
         invariants.deadlines_kept(load, stalls, longest_collection),
         invariants.rows_kept(load, stalls),
-        *invariants.levels(samples, options.searches),
+        *invariants.levels(samples, options.searches, invariants.was_starved(load, stalls)),
         invariants.at_rest(before, idle, closed, kept),
         invariants.exercised(stand_ins.tell("counts"), load, log),
     ]

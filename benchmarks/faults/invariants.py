@@ -29,6 +29,12 @@ class Check:
         return [self.name, self.figures, "not judged" if self.breaches is None else verdict]
 
 
+def was_starved(load: Load, stalls: Stalls) -> bool:
+    """Whether other work on the machine left too little CPU to carry the load."""
+    stalled = sum(stalls.between(due, end) > OVERRUN_SECONDS for due, end in load.overruns)
+    return stalled > _MOST_STALLED * load.counts["deadlines reached"]
+
+
 def no_exception(load: Load, log: Log) -> Check:
     figures = f"{load.started:,} searches, {load.counts['cancelled']:,} cancelled"
     return Check("No exception escapes", figures, load.escaped + log.problems)
@@ -38,12 +44,13 @@ def deadlines_kept(load: Load, stalls: Stalls, longest_collection: float) -> Che
     name = f"No deadline is overrun by {1000 * OVERRUN_SECONDS:.0f} ms"
     reached = load.counts["deadlines reached"]
     figures = f"{reached:,} reached, the worst by {1000 * load.worst_overrun:.0f} ms"
-    overruns = [(end - due, stalls.between(due, end)) for due, end in load.overruns]
-    if sum(stalled > OVERRUN_SECONDS for _, stalled in overruns) > _MOST_STALLED * reached:
+    if was_starved(load, stalls):
         pause = f"a garbage collection took {1000 * longest_collection:.0f} ms of CPU"
         even_so = [pause] if longest_collection > OVERRUN_SECONDS else None
         return Check(name, f"{figures}; the machine was too busy to carry the load", even_so)
-    ours = sorted((overrun - stalled for overrun, stalled in overruns), reverse=True)
+    ours = sorted(
+        (end - due - stalls.between(due, end) for due, end in load.overruns), reverse=True
+    )
     late = [f"{1000 * seconds:.0f} ms late" for seconds in ours if seconds > OVERRUN_SECONDS]
     return Check(name, figures + _excused(len(ours) - len(late)), late)
 
@@ -62,7 +69,7 @@ def _excused(count: int) -> str:
     return f"; {count:,} put down to the machine's stalls" if count else ""
 
 
-def levels(samples: Sequence[tuple[int, Usage]], searches: int) -> Iterator[Check]:
+def levels(samples: Sequence[tuple[int, Usage]], searches: int, starved: bool) -> Iterator[Check]:
     """Each sample comes with the number of searches started by then."""
     thirds: list[list[Usage]] = [[], [], []]
     for started, usage in samples:
@@ -73,6 +80,8 @@ def levels(samples: Sequence[tuple[int, Usage]], searches: int) -> Iterator[Chec
         breaches = ["it still grows"] if peaks[2] > factor * peaks[1] + extra else []
         if name == "megabytes" and searches < SEARCHES_TO_LEVEL_MEMORY:
             figures += f"; judged from {SEARCHES_TO_LEVEL_MEMORY:,} searches"
+            breaches = None
+        elif breaches and starved:  # a backlog raises the peaks; a leak still shows at rest
             breaches = None
         yield Check(f"{name.capitalize()} level off", figures, breaches)
 
