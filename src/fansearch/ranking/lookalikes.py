@@ -14,11 +14,11 @@ NAME_LETTERS = 5  # the rest of a name is where catalogues garble it
 
 
 def lookalikes(copies: Sequence[Copy]) -> Iterator[tuple[Copy, Copy]]:
-    if len(copies) < 2:
-        return
+    if all(copy.traits.doi for copy in copies) or all(copy.traits.arxiv for copy in copies):
+        return  # identifiers have settled every pair
     for one, other in _candidates(copies):
         first, second = copies[one], copies[other]
-        if not _plainly_differ(first, second) and _share_an_author(first, second):
+        if not _is_settled(first, second) and _share_an_author(first, second):
             from fansearch.ranking.titles import same_title  # rapidfuzz is slow to import
 
             cited = _is_bare(first) != _is_bare(second)
@@ -50,13 +50,14 @@ def _candidates(copies: Sequence[Copy]) -> list[tuple[int, int]]:
     return sorted(pairs)
 
 
-def _plainly_differ(first: Copy, second: Copy) -> bool:
-    """Whether a year or an identifier tells them apart, which is far cheaper than their titles."""
+def _is_settled(first: Copy, second: Copy) -> bool:
+    """Whether identifiers have joined or parted them, or years do: far cheaper than titles."""
     one, other = first.traits, second.traits
     dates = first.hit.published, second.hit.published
     return bool(
-        (one.doi and other.doi and one.doi != other.doi)
-        or (one.arxiv and other.arxiv and one.arxiv != other.arxiv)
+        one.key == other.key
+        or (one.doi and other.doi)
+        or (one.arxiv and other.arxiv)
         or (dates[0] and dates[1] and dates[0][:4] != dates[1][:4])
     )
 

@@ -13,9 +13,20 @@ DISTINCTIVE = 5  # a title of so many words is still itself with a venue or a su
 UNMISTAKABLE = 7  # and one of so many, with a word added anywhere
 MAX_WORDS = 60
 
-# What catalogues attach to a title to say in which form the work appeared.
-_FORM = re.compile(
-    r"(?: (?:abstract|extended|version|preprint|pdf|poster|panel|session|tutorial|tm))++$"
+# What catalogues attach to a title to say in which form the work appeared, or a trade mark.
+_FORMS = frozenset(
+    (
+        "abstract",
+        "extended",
+        "version",
+        "preprint",
+        "pdf",
+        "poster",
+        "panel",
+        "session",
+        "tutorial",
+        "tm",
+    )
 )
 # Words that make a title another work's: a sequel, a reply, or the opposite claim.
 _TELLING = re.compile(
@@ -59,7 +70,10 @@ def same_title(one: str, other: str, *, cited: bool) -> bool:
 
 
 def _words(title: str) -> list[str]:
-    return _FORM.sub("", " ".join(title.split())).split()
+    words = title.split()
+    while words and words[-1] in _FORMS:
+        words.pop()
+    return words
 
 
 def _labels(words: list[str], others: list[str]) -> bool:

@@ -35,6 +35,8 @@ def plain(value: object, limit: int) -> str:
 def line(text: str, limit: int) -> str:
     """For text that is known to hold no markup."""
     text = text[: limit * 2].strip()
+    if "\n" in text:  # abstracts have little else to tidy, and this is far quicker than a split
+        text = text.replace("\n\n", " ").replace("\n", " ")
     if not text.isprintable() or "  " in text:
         text = " ".join(text.split())
         if not text.isprintable():
