@@ -129,7 +129,7 @@ class Settings(BaseSettings):
         }
 
     @classmethod
-    def only(cls, **values: Any) -> Self:
+    def only(cls, **values: Any) -> "Settings":
         """These values and the defaults, with nothing from the environment or `.env`."""
         return cls.model_construct().overridden(**values)
 

@@ -144,3 +144,12 @@ def test_a_store_that_only_half_works_warns_once(make, monkeypatch, caplog):
 
     assert all(search.search(f"bees {n}").answered for n in range(5))
     assert [record.levelname for record in caplog.records] == ["WARNING"]
+
+
+def test_a_locked_store_does_not_use_up_a_short_deadline(make, stand_ins):
+    with closing(sqlite3.connect("store.db", isolation_level=None)) as database:
+        database.execute("BEGIN EXCLUSIVE")
+        search = make("sqlite:///store.db", fansearch_daily_limits="serper=50")
+
+        assert search.search("bees", deadline=0.8).providers["searxng"].status == "ok"
+        assert stand_ins["serper"].requests == []

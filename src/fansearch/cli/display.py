@@ -95,9 +95,9 @@ def print_outcomes(results: Results) -> None:
     ]
     lines = [" ".join(parts)]
     lines += [
-        inert(f"  {name}: {it}")
-        for name, it in outcomes.items()
-        if (it.failed and it.status != "late") or not (results.answered or it.answered)
+        inert(f"  {name}: {why}")
+        for name, why in results.failures.items()
+        if not results.answered or (outcomes[name].failed and outcomes[name].status != "late")
     ]
     lines += remarks(results)
     click.echo("\n".join([*lines, *_verdict(results)]), err=True)

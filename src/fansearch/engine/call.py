@@ -16,7 +16,7 @@ from fansearch.engine import cache, setbacks
 from fansearch.engine.cache import Harvest
 from fansearch.engine.channel import Channel
 from fansearch.engine.exchange import exchange, resolved, timed_out
-from fansearch.engine.gate import Gate, Pass
+from fansearch.engine.gate import Gate, Pass, store_for
 from fansearch.engine.greeting import greet
 from fansearch.engine.runtime import Runtime
 from fansearch.engine.setbacks import Refusal
@@ -88,14 +88,15 @@ class Call:
             listener.changed()
 
     async def _run(self, fresh: bool, checking: bool) -> None:
-        store = self._runtime.store(self.channel.store_url)
         lifetime = cache.lifetime(self.channel, self._query)
         try:
+            store = await store_for(self._runtime, self.channel, self._time_left())
             if lifetime and not fresh:
                 self.harvest = await cache.look_up(store, self._cache_key, self._query, lifetime)
                 self.cached = self.harvest is not None
             if not self.cached:
-                harvest = await self._gather(Gate(self._runtime, self.channel, checking=checking))
+                gate = Gate(self._runtime, self.channel, store, checking=checking)
+                harvest = await self._gather(gate)
                 if lifetime and harvest.is_conclusive:
                     cache.keep(store, self._cache_key, harvest, lifetime)
         except Failure as failure:

@@ -20,16 +20,32 @@ from fansearch.engine.health.spend import Spend
 from fansearch.engine.runtime import Runtime
 from fansearch.engine.setbacks import Refusal
 from fansearch.providers.base import Failure
-from fansearch.store.protocol import StoreUnavailable
+from fansearch.store.protocol import STALL_SECONDS, Store, StoreUnavailable
 
 log = logging.getLogger("fansearch")
 
 _POLL_SECONDS = 0.05  # another process may free a slot without telling us
 _LEASE_MARGIN_SECONDS = 1.0
+_LEAST_STORE_SECONDS = 0.25
 
 
 def records_of(channel: Channel) -> dict[str, type]:
     return {f"health:{channel.identity}": Health, f"spend:{channel.name}": Spend}
+
+
+async def store_for(runtime: Runtime, channel: Channel, time_left: float) -> Store:
+    """The channel's store, or memory where finding out that it hangs would cost the search.
+
+    A daily limit, or a rate of one request at a time, is never kept from memory for haste.
+    """
+    store = runtime.store(channel.store_url)
+    strict = channel.daily_limit is not None or (channel.rate and channel.rate.requests == 1)
+    if strict or time_left >= 2 * STALL_SECONDS:
+        return store
+    reply = store.update(records_of(channel), lambda *_: None)
+    if not reply.done():
+        await asyncio.wait([reply], timeout=max(_LEAST_STORE_SECONDS, time_left / 3))
+    return store if reply.done() else runtime.store("memory")
 
 
 @dataclass(slots=True)
@@ -42,10 +58,10 @@ class Pass:
 
 
 class Gate:
-    def __init__(self, runtime: Runtime, channel: Channel, *, checking: bool = False) -> None:
+    def __init__(self, runtime: Runtime, channel: Channel, store: Store, *, checking: bool) -> None:
         self._channel = channel
         self._checking = checking  # `providers --check` goes past a breaker or a key's pause
-        self._store = runtime.store(channel.store_url)
+        self._store = store
         self._queue = runtime.queues[channel.store_url, channel.identity]
         self._records = records_of(channel)
         self._ticket = os.urandom(8).hex()

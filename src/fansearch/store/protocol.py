@@ -7,6 +7,7 @@ from typing import Any, Literal, Protocol, TypeVar
 T = TypeVar("T")
 
 FORMAT_VERSION = 1
+STALL_SECONDS = 1.0  # a shared store that takes longer is unusable
 STATE_SECONDS = 30 * 86_400  # state that nobody has touched for this long is forgotten
 
 Shelf = Literal["pages", "sources"]  # cached answers; the URLs behind row ids

@@ -10,12 +10,11 @@ from typing import Any, TypeVar
 
 from fansearch.store.codec import decode, encode
 from fansearch.store.memory import MemoryStore
-from fansearch.store.protocol import Backend, Entry, Shelf, StoreUnavailable
+from fansearch.store.protocol import STALL_SECONDS, Backend, Entry, Shelf, StoreUnavailable
 
 T = TypeVar("T")
 log = logging.getLogger("fansearch")
 
-STALL_SECONDS = 1.0
 RECHECK_SECONDS = 2.0
 
 
