@@ -107,7 +107,9 @@ def _is_misnamed(box: Box, page: Box) -> bool:
     if box.tag in INLINE:
         return box.size < SENTENCE and box.parent is not None and box.parent.own >= _PHRASE
     if box.tag in ("td", "th", "tr"):
-        return next((outer.has_data for outer in box.lineage() if outer.tag == "table"), False)
+        while box.parent and box.tag in ("td", "th", "tr", "thead", "tbody", "tfoot"):
+            box = box.parent
+        return box.has_data
     if not box.has_data or _is_mostly_links(box):
         return False
     return page.tag != "body" or box.element.select_one("pre") is not None or box.tag == "table"

@@ -7,7 +7,9 @@ from fansearch.reading.html.boxes import GROUPS, SENTENCE, Box
 from fansearch.reading.html.dom import Element, Text, text_of
 
 _MOST_COPIES = 3  # more are a refrain, or the pattern of a list
-_LARGEST_COPY = 20_000
+# These two bound the text that is compared, however deep the page.
+_LARGEST_COPY = 5000
+_MOST_OF_A_SIZE = 8
 _SHORT_QUOTE = 100  # shows which point a reply answers, and costs little
 _KNOWN_SHARE = 0.6  # of a quotation; the rest names its author and date
 _SENTENCE_END = re.compile(r"[.!?。]\s*")
@@ -30,7 +32,7 @@ def copies(page: Box) -> list[Box]:
     page.outermost(collect)
     alike: dict[str, list[Box]] = {}
     for box in groups:
-        if sizes[box.size] > 1 and not box.has_title:
+        if 1 < sizes[box.size] <= _MOST_OF_A_SIZE and not box.has_title:
             alike.setdefault(text_of(box.element), []).append(box)
     is_manual = page.element.select_one("pre") is not None
     return [
