@@ -1,7 +1,7 @@
 """One provider's view of one page or paper: what providers produce and ranking consumes."""
 
-from dataclasses import dataclass, field
-from typing import Any, Literal
+from dataclasses import dataclass
+from typing import Literal
 
 Kind = Literal["web", "papers", "reference"]
 """What a provider covers: the general web, scholarly works, or an encyclopedia."""
@@ -9,7 +9,7 @@ Kind = Literal["web", "papers", "reference"]
 
 @dataclass(slots=True)
 class Hit:
-    """Shared between searches through the cache, so never edited: use `dataclasses.replace`."""
+    """Shared between searches that join one call, so never edited: use `dataclasses.replace`."""
 
     url: str
     title: str
@@ -22,5 +22,3 @@ class Hit:
     venue: str | None = None
     generated: bool = False  # the snippet is a model's words, not the page's
     unresolved: bool = False  # the URL is a redirect whose target is unknown
-    # Ranking keeps what it derived from this hit here, so a cached hit is analysed once.
-    memo: Any = field(default=None, init=False, repr=False, compare=False)

@@ -111,7 +111,7 @@ def test_news_goes_stale_sooner(make):
 
 
 def test_the_memory_cache_is_bounded(make, monkeypatch):
-    monkeypatch.setattr(memory, "MAX_CACHED_ROWS", 25)
+    monkeypatch.setattr(memory, "MAX_PAGE_BYTES", 12_000)
     search = make(fansearch_cache_seconds=900)
 
     outcomes = [search.search(it, providers="serper").providers["serper"] for it in "abcca"]

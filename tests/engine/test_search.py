@@ -156,6 +156,26 @@ def test_junk_alone_is_called_junk(make, stand_ins):
     assert "look unrelated to the query. No other rows came." in results.to_markdown()
 
 
+def test_a_dead_engine_is_still_named_beside_odd_rows(make, stand_ins):
+    rows = [{"title": f"Bank login {n}", "url": f"https://bank.example/{n}"} for n in range(8)]
+    reply = {"results": rows, "unresponsive_engines": [["bing", "timeout"]]}
+    stand_ins["searxng"].script(Reply.json(reply))
+
+    results = make().search("sourdough starter", providers="searxng")
+
+    assert results.providers["searxng"].reason == "partial"
+    assert "another question. Some of its engines failed: bing" in results.to_markdown()
+
+
+def test_a_date_bound_that_was_ignored_is_not_called_native(make, stand_ins):
+    stand_ins["serper"].rows = [row("old.org", published="2019-01-01"), row("undated.org")]
+
+    results = make().search("tides", providers="serper", recency="week")
+
+    assert results.providers["serper"].filters == {"date": "not_honoured"}
+    assert [(it["title"], it["undated"]) for it in results] == [("Tides undated.org", True)]
+
+
 def test_a_failed_second_page_keeps_the_first(make, stand_ins):
     stand_ins["serper"].script(None, "garbage")
 

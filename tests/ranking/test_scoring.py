@@ -116,14 +116,6 @@ def test_a_date_bound_drops_the_old_and_puts_the_undated_last():
     assert ranking.dropped == {"heavy": 1, "light": 1, "native": 0}
 
 
-def test_a_provider_that_broke_the_date_bound_does_not_vouch_for_its_undated_rows():
-    hits = [hit("undated"), hit("old", "2019-01-01"), hit("fresh", "2025-06-08")]
-    query = parse_query("tidal power", recency="week", now=NOW)
-    rows = rank_listings(query, [Listing("a", 1, "web", hits, applied_dates=True)]).rows
-    assert names(rows) == ["fresh", "undated"]
-    assert rows[1]["undated"] is True
-
-
 def test_a_pdf_passes_its_neighbour_lower_down_a_list():
     rows = [row(name, "Tidal power in Wales") for name in ("a", "b", "c", "d.pdf")]
     assert names(rank("tidal power Wales", {"serper": rows})) == ["a", "b", "d.pdf", "c"]

@@ -19,7 +19,7 @@ class Harvest:
     hits: list[Hit] = field(default_factory=list)
     partial: str = ""
     newest_first: bool = False
-    lost_filters: list[Filter] = field(default_factory=list)  # given up by a plainer query
+    applied: list[Filter] | None = None  # where a second try applied others than the first would
     answer: dict[str, Any] | None = None
     gathered_at: float = 0.0
 

@@ -23,6 +23,7 @@ from fansearch.engine.setbacks import Refusal
 from fansearch.http.sender import Sender
 from fansearch.providers.base import Failure, Page
 from fansearch.query.model import Query
+from fansearch.results import Outcome
 
 log = logging.getLogger("fansearch")
 
@@ -43,8 +44,8 @@ class Call:
     ) -> None:
         self.channel = channel
         self.harvest: Harvest | None = None
-        self.setback: Failure | Refusal | None = None
-        self.queued: Refusal | None = None  # why it has to wait, while it does
+        self.setback: Outcome | None = None
+        self.queued: Outcome | None = None  # why it has to wait, while it does
         self.cached = self.done = False
         self.overdue_at = inf
         self.listeners: set[Listener] = set()
@@ -54,6 +55,7 @@ class Call:
         self._key = key
         self._on_wire = False
         self._timeout_at = inf
+        self._failure: Failure | None = None  # what the breaker is told, unless a retry succeeds
         self._task: asyncio.Task[None]
         self._sender: Sender
 
@@ -99,15 +101,16 @@ class Call:
                 harvest = await self._gather(gate)
                 if lifetime and harvest.is_conclusive:
                     cache.keep(store, self._cache_key, harvest, lifetime)
-        except Failure as failure:
-            self.setback = failure.with_traceback(None)
+        except Failure:
+            pass  # already noted
         except Refusal as refusal:
-            self.setback = self.setback or refusal.with_traceback(None)
+            self.setback = self.setback or refusal.outcome
         except Exception as error:
             problem = self.channel.redactor.text(repr(error))
-            self.setback = Refusal("error", "internal", f"A fault in fansearch: {problem}")
+            self.setback = Outcome("error", "internal", f"A fault in fansearch: {problem}")
         finally:
             self.done = True
+            del self._task, self._failure  # their tracebacks lead back here
             self._unlist()
             self._tell()
 
@@ -124,8 +127,8 @@ class Call:
             harvest.hits += page.hits
             harvest.partial = harvest.partial or page.partial
             harvest.newest_first, harvest.answer = page.newest_first, page.answer
-            if query is not self._query:
-                harvest.lost_filters = [*provider.applies(self._query) - provider.applies(query)]
+            if query.second_try:
+                harvest.applied = sorted(provider.applies(query))
             if page.hits or page.next is None:
                 self.harvest = harvest  # a search that cannot wait for more takes this much
             if page.next is None:
@@ -145,13 +148,11 @@ class Call:
                 delay = setbacks.retry_delay(failure)
                 if admitted.is_probe or delay is None or delay >= self._time_left():
                     raise
-                self.setback = failure  # it stands unless the retry succeeds
             self.overdue_at += delay
             await asyncio.sleep(delay)
             return await self._send(gate, await self._enter(gate), query)
-        except BaseException as error:
-            last = error if isinstance(error, Failure) else self.setback
-            gate.conclude(last if isinstance(last, Failure) else None)
+        except BaseException:
+            gate.conclude(self._failure)
             raise
 
     async def _enter(self, gate: Gate) -> Pass:
@@ -163,7 +164,7 @@ class Call:
         )
 
     def _note_queued(self, obstacle: Refusal) -> None:
-        self.queued = obstacle
+        self.queued = obstacle.outcome
         self._tell()
 
     def _time_left(self) -> float:
@@ -181,18 +182,22 @@ class Call:
         except Failure as failure:
             log.debug("%s failed (%s): %s", self.channel.name, failure.reason, failure.message)
             gate.failed(failure)
+            self._note(failure)
             raise
         except asyncio.CancelledError:
             gate.dropped()
             usual = _OVERDUE_WITHOUT_HISTORY[self.channel.provider.grounded]
             if (waited := monotonic() - sent_at) >= 0.95 * (admitted.overdue_after or usual):
-                self.setback = timed_out(waited)  # or no short-lived process could open a breaker
+                self._note(timed_out(waited))  # or no short-lived process could open a breaker
             raise
         finally:
             self._on_wire = False
         gate.succeeded(monotonic() - sent_at)
-        self.setback = None
+        self.setback = self._failure = None
         return page
+
+    def _note(self, failure: Failure) -> None:
+        self._failure, self.setback = failure, setbacks.outcome_of(failure)
 
     async def _resolve_links(self, harvest: Harvest) -> None:
         hits = harvest.hits

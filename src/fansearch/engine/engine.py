@@ -40,9 +40,11 @@ class Engine:
                 on_progress(self._results(fanout))
 
         fanout = Fanout(self.runtime, order, on_progress and progress)
-        await fanout.run()
-        results = self._results(fanout)
-        fanout.legs.clear()  # they point back at it, which would keep every hit until a collection
+        try:
+            await fanout.run()
+            results = self._results(fanout)
+        finally:
+            fanout.legs.clear()  # they point back at it, and cycles make collections long
         await self.runtime.store(self.store_url).flush(min(_FLUSH_SECONDS, order.time_left()))
         seconds, with_text = monotonic() - order.started_at, self.settings.fansearch_trace_queries
         telemetry.searched(order.query, results, seconds, with_text=with_text)

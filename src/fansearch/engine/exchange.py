@@ -36,7 +36,7 @@ async def exchange(sender: Sender, channel: Channel, query: Query, seconds: floa
         page.partial = page.partial and redactor.text(page.partial)
         orjson.dumps(page.answer)  # it is passed on unchanged, so it has to be plain JSON
     except Exception as error:
-        failure = _as_failure(error, channel)
+        failure = _as_failure(error, channel).with_traceback(None)  # it would keep the body
     else:
         return page
     asked_for = parse_retry_after(response.headers.get("retry-after")) if response else None

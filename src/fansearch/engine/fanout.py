@@ -9,8 +9,8 @@ from fansearch.engine.call import Call
 from fansearch.engine.channel import Channel
 from fansearch.engine.order import Order
 from fansearch.engine.runtime import Runtime
-from fansearch.engine.setbacks import Refusal
 from fansearch.engine.waiting import Phase, Wait
+from fansearch.results import Outcome
 
 
 class Leg:
@@ -21,15 +21,12 @@ class Leg:
         self.channel = channel
         self.call = call
         self.horizon = horizon
-        self.weight, self.web, self.grounded = (
-            channel.weight,
-            channel.web,
-            channel.provider.grounded,
-        )
+        self.weight, self.web = channel.weight, channel.web
+        self.grounded = channel.provider.grounded
         self.phase: Phase = "working"
         self.overdue_at = inf
         self.ended_after: float | None = None
-        self.held_by: Refusal | None = None  # what its request last queued for
+        self.held_by: Outcome | None = None  # what its request last queued for
         self._follow()
         call.listeners.add(self)
 
@@ -87,7 +84,7 @@ class Fanout:
             )
         except Exception as error:
             detail = f"Its request could not be built: {channel.redactor.text(repr(error))}"
-            order.plan.skipped[channel.name] = Refusal("error", "internal", detail).outcome
+            order.plan.skipped[channel.name] = Outcome("error", "internal", detail)
             return
         horizon = order.started_at + self._wait.horizon(channel.provider.grounded)
         self.legs.append(Leg(self, channel, call, horizon))
@@ -99,6 +96,7 @@ class Fanout:
         ended = changed is not None and changed.call.done
         if changed and (reserve := self.order.plan.reserve) and _is_absent(changed.call):
             self.order.plan.reserve = None
+            self.order.plan.asked.append(reserve)
             self._ask(reserve)
         now = monotonic() - self.order.started_at
         until = self._wait.until(self.legs, now)
@@ -123,4 +121,4 @@ class Fanout:
 
 
 def _is_absent(call: Call) -> bool:
-    return isinstance(call.setback, Refusal) and call.setback.outcome.reason == "absent"
+    return call.setback is not None and call.setback.reason == "absent"

@@ -3,22 +3,18 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from time import monotonic
-from typing import TypeVar
 
 import orjson
 
-from fansearch.engine import setbacks
 from fansearch.engine.cache import Harvest
 from fansearch.engine.fanout import Fanout, Leg
-from fansearch.engine.setbacks import Refusal
 from fansearch.hit import Hit
 from fansearch.query.filters import ENFORCED, date_fit, screen
 from fansearch.query.model import Filter, Query
 from fansearch.ranking.listing import Listing, Ranking
 from fansearch.ranking.pipeline import rank_listings
 from fansearch.results import Handling, Outcome, Results
-
-T = TypeVar("T")
+from fansearch.store.codec import encode
 
 
 def report(fanout: Fanout, names: Iterable[str]) -> Results:
@@ -45,14 +41,15 @@ def report(fanout: Fanout, names: Iterable[str]) -> Results:
     for name, dropped in ranking.dropped.items():
         outcomes[name].dropped = dropped
     for name in ranking.off_topic:
-        outcomes[name].reason = "off_topic"
-        outcomes[name].detail = "Its rows seem to answer another question."
+        outcome = outcomes[name]
+        outcome.reason = outcome.reason or "off_topic"
+        outcome.detail = f"Its rows seem to answer another question. {outcome.detail}".strip()
     return Results(
         ranking.rows,
         query=query.typed,
         providers={name: outcomes[name] for name in names if name in outcomes} | outcomes,
         answered=_answered(fanout, outcomes),
-        answer=_copy(answer),
+        answer=orjson.loads(orjson.dumps(answer)),  # a copy, far quicker than deepcopy
     )
 
 
@@ -63,19 +60,16 @@ def _ranked(fanout: Fanout, listings: list[Listing]) -> Ranking:
     if not all(stamps):
         return rank_listings(order.query, listings, explain=order.explain)
     key = (order.query, order.explain, *stamps, *[(it.provider, it.weight) for it in listings])
-    if (ranking := rankings.get(key)) is None:
-        ranking = rankings[key] = rank_listings(order.query, listings, explain=order.explain)
-    return replace(ranking, rows=_copy(ranking.rows))
-
-
-def _copy(data: T) -> T:
-    """Of JSON-ready data, ten times faster than `deepcopy`."""
-    copied: T = orjson.loads(orjson.dumps(data))
-    return copied
+    if kept := rankings.get(key):
+        rows, off_topic, dropped = orjson.loads(kept)
+        return Ranking(rows, frozenset(off_topic), dropped)
+    ranking = rank_listings(order.query, listings, explain=order.explain)
+    rankings[key] = encode([ranking.rows, [*ranking.off_topic], ranking.dropped])
+    return ranking
 
 
 def _answered(fanout: Fanout, outcomes: dict[str, Outcome]) -> bool:
-    web = [outcomes[leg.channel.name] for leg in fanout.legs if leg.web]
+    web = [outcomes[channel.name] for channel in fanout.order.plan.asked if channel.web]
     if fanout.order.query.vertical != "scholar" and any(outcome.failed for outcome in web):
         return any(outcome.answered for outcome in web)
     return any(outcome.answered for outcome in outcomes.values())
@@ -96,16 +90,8 @@ def _answer(leg: Leg, harvest: Harvest, fanout: Fanout) -> Outcome:
 
 
 def _setback(leg: Leg, fanout: Fanout) -> Outcome:
-    setback = leg.call.setback
-    if isinstance(setback, Refusal):
-        return replace(setback.outcome)
-    if setback:
-        detail = setbacks.describe(setback)
-        if rest := setbacks.rest_after(setback):
-            detail += f" {setbacks.come_back_in(rest)}"
-        return Outcome(setbacks.status_of(setback.reason), setback.reason, detail)
-    if leg.held_by:
-        return replace(leg.held_by.outcome)
+    if setback := leg.call.setback or leg.held_by:
+        return replace(setback)
     if not fanout.finished:
         return Outcome("late", "pending", "It is still working.")
     if fanout.order.time_left() <= 0:
@@ -114,7 +100,11 @@ def _setback(leg: Leg, fanout: Fanout) -> Outcome:
 
 
 def _handling(leg: Leg, harvest: Harvest, query: Query) -> dict[str, Handling]:
-    native = leg.channel.provider.applies(query).difference(harvest.lost_filters)
+    native = set(
+        leg.channel.provider.applies(query) if harvest.applied is None else harvest.applied
+    )
+    if "date" in native and any(date_fit(query, it.published) == "outside" for it in harvest.hits):
+        native.remove("date")  # it was asked to, and plainly did not
 
     def handling(kind: Filter) -> Handling:
         if kind in native:

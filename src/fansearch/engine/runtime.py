@@ -14,7 +14,6 @@ from cachetools import LRUCache
 from fansearch.engine.loop import BackgroundLoop
 from fansearch.engine.setbacks import Refusal
 from fansearch.http.sender import Sender, open_sender
-from fansearch.ranking.listing import Ranking
 from fansearch.store import open_store
 from fansearch.store.protocol import Store
 
@@ -42,7 +41,7 @@ class Runtime:
         self.loop = loop
         self.calls: dict[Hashable, Call] = {}
         self.queues: defaultdict[Hashable, Queue] = defaultdict(Queue)
-        self.rankings: LRUCache[Hashable, Ranking] = LRUCache(512)
+        self.rankings: LRUCache[Hashable, bytes] = LRUCache(512)
         self._stores: dict[str, Store] = {}
         self._senders: dict[Hashable, Sender] = {}
 

@@ -55,6 +55,13 @@ def describe(failure: Failure) -> str:
     return " ".join(text if text[-1] in ".!?" else f"{text}." for text in sentences if text)
 
 
+def outcome_of(failure: Failure) -> Outcome:
+    detail = describe(failure)
+    if rest := rest_after(failure):
+        detail += f" {come_back_in(rest)}"
+    return Outcome(status_of(failure.reason), failure.reason, detail)
+
+
 def come_back_in(seconds: float) -> str:
     span = f"{ceil(seconds)} s" if seconds <= 180 else f"{ceil(seconds / 60)} min"
     return f"It can be asked again in {span}."

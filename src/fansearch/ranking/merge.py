@@ -18,7 +18,7 @@ def merge(listings: Sequence[Listing]) -> list[Work]:
     papers = []
     for place, listing in enumerate(listings):
         for rank, hit in enumerate(listing.hits, 1):
-            if traits := hit.memo or traits_of(hit):
+            if traits := traits_of(hit):
                 copy = Copy(place, rank, listing, hit, traits)
                 pages.setdefault(traits.key, []).append(copy)
                 if traits.doi or traits.arxiv or traits.pdf_key or hit.authors:

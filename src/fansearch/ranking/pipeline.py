@@ -44,7 +44,7 @@ def rank_listings(
         scored, strays = _split_by_topic(scored, matches, trust)
     tiers = [scored, strays]
     if query.recency or query.after or query.before:
-        vouching = {it.provider for it in listings if _kept_to_dates(query, it)}
+        vouching = {it.provider for it in listings if it.applied_dates}
         tiers = [part for tier in tiers for part in _split_by_date(query, tier, vouching, dropped)]
 
     best: list[Scored] = []
@@ -72,12 +72,6 @@ def _split_by_topic(
         elif any(len(copy.listing.hits) < PLAINLY_OFF_TOPIC for copy in entry.work):
             strays.append(entry)
     return on_topic, strays
-
-
-def _kept_to_dates(query: Query, listing: Listing) -> bool:
-    """One row from outside the bound shows that a provider ignored it, whatever it was sent."""
-    fits = (date_fit(query, hit.published) for hit in listing.hits)
-    return listing.applied_dates and "outside" not in fits
 
 
 def _split_by_date(

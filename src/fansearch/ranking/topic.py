@@ -49,8 +49,7 @@ def is_off_topic(
 
 def _sample(hit: Hit) -> str:
     """A model's words cannot prove a row relevant, but they do show what it was writing about."""
-    text: str = hit.memo.text if hit.memo else " "
-    return (text + fold(hit.snippet) if hit.generated else text)[:SAMPLE_CHARACTERS]
+    return (fold(own_title(hit)) + fold(hit.snippet[:SAMPLE_CHARACTERS]))[:SAMPLE_CHARACTERS]
 
 
 def _is_seconded(listing: Listing, works: Sequence[Work], good: set[int]) -> bool:
@@ -67,7 +66,7 @@ def _names_the_subject(starts: list[str], hits: Sequence[Hit]) -> bool:
     """Whether the first row is the site that was asked for, or a title is all query words."""
     asked = tuple(start.strip() for start in starts)
     host = hits[0].url.partition("//")[2].partition("/")[0]
-    titles = [hit.memo.title.split() for hit in hits if hit.memo]
+    titles = [fold(own_title(hit)).split() for hit in hits]
     return all(word in host for word in asked) or any(
         title and all(word.startswith(asked) for word in title) for title in titles
     )

@@ -59,5 +59,4 @@ def traits_of(hit: Hit) -> Traits | None:
     arxiv = identity.arxiv_in_key(key) or (pdf_key and identity.arxiv_in_key(pdf_key)) or None
     if doi and (registered := identity.arxiv_in_doi(doi)):
         doi, arxiv = None, arxiv or registered
-    hit.memo = traits = Traits(key, title, text, doi, arxiv, pdf_key)
-    return traits
+    return Traits(key, title, text, doi, arxiv, pdf_key)

@@ -1,6 +1,5 @@
-"""Dataclasses to JSON and back, for the stores that hold bytes."""
+"""Values to JSON and back."""
 
-from dataclasses import fields
 from functools import cache
 from typing import Any, TypeVar, cast
 
@@ -11,7 +10,7 @@ T = TypeVar("T")
 
 
 def encode(value: Any) -> bytes:
-    return orjson.dumps(value, default=_plain, option=orjson.OPT_PASSTHROUGH_DATACLASS)
+    return bytes(memoryview(orjson.dumps(value)))  # orjson's own bytes take 4 kB however short
 
 
 def decode(data: bytes | None, kind: type[T]) -> T | None:
@@ -21,16 +20,6 @@ def decode(data: bytes | None, kind: type[T]) -> T | None:
     except ValidationError:
         return None
     return value
-
-
-def _plain(value: Any) -> dict[str, Any]:
-    kind: type = type(value)
-    return {name: getattr(value, name) for name in _stored_fields(kind)}
-
-
-@cache
-def _stored_fields(kind: type) -> tuple[str, ...]:
-    return tuple(field.name for field in fields(kind) if field.init)
 
 
 @cache

@@ -1,4 +1,8 @@
-"""The store of one process. It holds objects, so a cached answer costs no decoding."""
+"""The store of one process.
+
+Its shelves hold bytes: as objects, cached rows would make each garbage collection long enough to
+break a deadline.
+"""
 
 import asyncio
 from collections.abc import Callable, Mapping
@@ -7,19 +11,21 @@ from typing import Any, TypeVar
 
 from cachetools import LRUCache
 
+from fansearch.store.codec import decode, encode
 from fansearch.store.protocol import Shelf
 
 T = TypeVar("T")
 
-MAX_CACHED_ROWS = 20_000
+MAX_PAGE_BYTES = 20_000_000
 MAX_SOURCES = 50_000
+_OVERHEAD = 400  # bytes that an entry takes beside its value
 
 
 class MemoryStore:
     def __init__(self) -> None:
         self.records: dict[str, Any] = {}
-        self._shelves: dict[Shelf, LRUCache[str, tuple[float, Any]]] = {
-            "pages": LRUCache(MAX_CACHED_ROWS, getsizeof=lambda entry: 1 + len(entry[1])),
+        self._shelves: dict[Shelf, LRUCache[str, tuple[float, bytes]]] = {
+            "pages": LRUCache(MAX_PAGE_BYTES, getsizeof=lambda entry: _OVERHEAD + len(entry[1])),
             "sources": LRUCache(MAX_SOURCES),
         }
 
@@ -37,13 +43,13 @@ class MemoryStore:
         return done
 
     async def load(self, shelf: Shelf, key: str, kind: type[T]) -> T | None:
-        expiry, value = self._shelves[shelf].get(key, (0.0, None))
-        return value if expiry > monotonic() else None
+        expiry, data = self._shelves[shelf].get(key, (0.0, None))
+        return decode(data, kind) if expiry > monotonic() else None
 
     def save(self, shelf: Shelf, values: Mapping[str, Any], seconds: float) -> None:
         expiry, entries = monotonic() + seconds, self._shelves[shelf]
         for key, value in values.items():
-            entries[key] = (expiry, value)
+            entries[key] = (expiry, encode(value))
 
     async def flush(self, seconds: float) -> None:
         pass
