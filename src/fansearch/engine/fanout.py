@@ -40,8 +40,10 @@ class Leg:
             self.overdue_at = call.overdue_at - started_at
 
     def changed(self) -> None:
+        before = self.phase
         self._follow()
-        self._fanout.review(self)
+        if self.phase != before or self._fanout.has_enough or self.call.done:
+            self._fanout.review(self)
 
     def withdraw(self) -> None:
         self.phase = "no_rows"
@@ -62,6 +64,10 @@ class Fanout:
         self._over: asyncio.Future[None] = asyncio.Future()
         self._timer: asyncio.TimerHandle | None = None
         self._timer_at = inf
+
+    @property
+    def has_enough(self) -> bool:
+        return self._wait.enough_at < inf
 
     async def run(self) -> None:
         try:
@@ -100,7 +106,7 @@ class Fanout:
             self._ask(reserve)
         now = monotonic() - self.order.started_at
         until = self._wait.until(self.legs, now)
-        if self._wait.enough_at <= now:
+        if self.has_enough:
             for leg in self.legs:
                 if leg.phase == "queued":
                     leg.withdraw()

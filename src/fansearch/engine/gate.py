@@ -3,6 +3,8 @@
 Each step is atomic, so breaker, rest, budget and pace hold across all who share the store.
 """
 
+from __future__ import annotations  # or the steps' annotations are built for every request
+
 import asyncio
 import logging
 import os

@@ -83,7 +83,7 @@ async def _exchange(transport: httpx.AsyncHTTPTransport, request: Request) -> Re
     received = {
         name.lower().decode("latin-1"): value.decode("latin-1") for name, value in reply.headers.raw
     }
-    chunks = cast(AsyncIterable[bytes], reply.stream)
+    chunks = cast("AsyncIterable[bytes]", reply.stream)
     body = await read_body(chunks, received.get("content-encoding", ""), MAX_REPLY_BYTES)
     await reply.aclose()
     return Response(reply.status_code, body, received)

@@ -148,6 +148,4 @@ def _bonuses(query: Query, work: Work, formula: Formula) -> dict[str, float]:
 
 
 def _title_stems(page: Traits) -> frozenset[str]:
-    if page.title_stems is None:
-        page.title_stems = frozenset(map(stem, set(page.title.split()) - STOP_WORDS))
-    return page.title_stems
+    return frozenset(map(stem, set(page.title.split()) - STOP_WORDS))

@@ -22,8 +22,7 @@ class Traits:
     doi: str | None
     arxiv: str | None
     pdf_key: str | None
-    # These are filled in when first needed.
-    title_stems: frozenset[str] | None = None
+    # Filled in when first needed.
     names: tuple[set[str], set[str]] | None = None  # authors' surnames, and all their names
 
 

@@ -1,5 +1,6 @@
 """Builds requests. Every value is encoded, so no query can change another parameter."""
 
+import re
 from collections.abc import Mapping
 from typing import Any
 from urllib.parse import quote_plus
@@ -10,6 +11,8 @@ from fansearch.http.messages import Request
 
 Fields = Mapping[str, Any]
 """Parameters by name. Those that are None are left out."""
+
+_ONLY_SPACES_TO_ENCODE = re.compile(r"[\w ,.-]*", re.ASCII)
 
 
 def get(url: str, fields: Fields, headers: Mapping[str, str]) -> Request:
@@ -27,8 +30,13 @@ def post_form(url: str, fields: Fields, headers: Mapping[str, str]) -> Request:
 
 
 def _form(fields: Fields) -> str:
-    texts = ((name, str(value)) for name, value in fields.items() if value is not None)
-    return "&".join(
-        f"{name}={text if text.isascii() and text.isalnum() else quote_plus(text, ',')}"
-        for name, text in texts
+    pairs = [
+        f"{name}={_encoded(str(value))}" for name, value in fields.items() if value is not None
+    ]
+    return "&".join(pairs)
+
+
+def _encoded(text: str) -> str:
+    return (
+        text.replace(" ", "+") if _ONLY_SPACES_TO_ENCODE.fullmatch(text) else quote_plus(text, ",")
     )
