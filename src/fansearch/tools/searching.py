@@ -41,9 +41,10 @@ def _ever_shorter(results: Results, room: Room) -> Iterator[Reply]:
     def fit(rows: list[Row]) -> bool:
         return room.excess(_cut(results, room, rows)) <= 0
 
-    at = bisect_left(_SUMMARY_TOKENS[:-1], True, key=lambda it: fit(_shortened(results, it)))
-    rows = _shortened(results, _SUMMARY_TOKENS[at])
-    yield _cut(results, room, rows)
+    rows = _shortened(results, _SUMMARY_TOKENS[-1])
+    if fit(rows):
+        at = bisect_left(_SUMMARY_TOKENS[:-1], True, key=lambda it: fit(_shortened(results, it)))
+        yield _cut(results, room, _shortened(results, _SUMMARY_TOKENS[at]))
     if count := bisect_left(range(1, len(rows)), True, key=lambda it: not fit(rows[:it])):
         yield _cut(results, room, rows[:count])
     for row in rows[:1]:
