@@ -1,4 +1,5 @@
 import json
+import sys
 import threading
 
 import pytest
@@ -284,6 +285,16 @@ def test_one_bad_query_stops_a_batch_before_it_spends(make, stand_ins):
         make().search_many(["ants", ""])
 
     assert not any(one.requests for one in stand_ins)
+
+
+def test_a_proxy_that_needs_another_package_says_so(make, monkeypatch, dead_url):
+    monkeypatch.setattr("fansearch.http.routing.is_loopback", lambda host: False)
+    monkeypatch.setitem(sys.modules, "socksio", None)
+    monkeypatch.setenv("ALL_PROXY", dead_url.replace("http", "socks5"))
+
+    outcome = make().search("bees", providers="serper").providers["serper"]
+
+    assert (outcome.reason, "socksio" in outcome.detail) == ("misconfigured", True)
 
 
 def test_respx_sees_every_request(dead_url):

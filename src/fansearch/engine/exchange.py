@@ -65,6 +65,8 @@ def _as_failure(error: Exception, channel: Channel) -> Failure:
             return Failure("unreachable", message, "Check the network and any proxy.")
         case TooLarge():
             return Failure("too_large", str(error))
+        case ImportError():  # such as httpx's, for a SOCKS proxy
+            return Failure("misconfigured", str(error))
         case BadEncoding():
             return Failure("bad_reply", str(error))
         case _:  # a fault in one provider's code must not take the search with it

@@ -101,7 +101,9 @@ def _connect(path: Path) -> sqlite3.Connection:
     if not path.exists():  # closing any handle to an open database would drop its locks
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         path.touch(mode=0o600)  # the cache tells what was searched for
-    database = sqlite3.connect(path, _LOCK_SECONDS, isolation_level=None, check_same_thread=False)
+    database = sqlite3.connect(
+        path, timeout=_LOCK_SECONDS, isolation_level=None, check_same_thread=False
+    )
     try:
         _prepare(database)
     except sqlite3.Error:
