@@ -50,6 +50,9 @@ async def trial(stand_ins: StandInProcess, url: str, options: argparse.Namespace
     client = InternetSearch(**settings, **SETTINGS)
     async with client:  # pays for imports
         await client.search("warm up", deadline=1)
+    if options.tuned_gc:
+        gc.freeze()
+        gc.set_threshold(20_000)
     before = await usage()
     rate = options.rate or await calibrate(client, stand_ins, first_query=options.searches)
     load = Load(client, options.seed)
@@ -100,6 +103,7 @@ def parse_options() -> argparse.Namespace:
     parser.add_argument("--rate", type=float, help="searches a second, in place of calibrating")
     parser.add_argument("--sender", choices=["httpx", "aiohttp"], default="httpx")
     parser.add_argument("--store", choices=["memory", "sqlite", "redis"], default="memory")
+    parser.add_argument("--tuned-gc", action="store_true", help="collect garbage as `serve` does")
     parser.add_argument("--seed", type=int, default=1)
     options = parser.parse_args()
     if options.searches < FEWEST_SEARCHES:
