@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from fansearch.ranking.identity import (
     arxiv_id,
     arxiv_pdf,
-    doi_of,
+    doi_in_key,
     row_id,
     url_key,
     without_tracking,
@@ -77,7 +77,7 @@ def test_what_is_no_web_address_has_no_key(url):
 
 @given(st.text() | st.text().map("https://example.org/".__add__) | st.just("http://a.org/\ud800"))
 def test_no_text_raises(text):
-    for function in (url_key, row_id, without_tracking, arxiv_id, arxiv_pdf, doi_of):
+    for function in (url_key, row_id, without_tracking, arxiv_id, arxiv_pdf, doi_in_key):
         assert isinstance(function(text), str | None)
 
 
@@ -139,4 +139,4 @@ def test_the_open_pdf_keeps_the_version():
     ],
 )
 def test_dois(url, doi):
-    assert doi_of(url) == doi
+    assert doi_in_key(url_key(url)) == doi

@@ -84,11 +84,6 @@ def arxiv_pdf(url: str) -> str | None:
     return f"https://arxiv.org/pdf/{paper}{version[1] if version else ''}"
 
 
-def doi_of(url: str) -> str | None:
-    """The DOI, in lower case, of a DOI link or of a publisher's URL that holds one."""
-    return doi_in_key(url_key(url) or "")
-
-
 def bare_doi(text: str) -> str | None:
     """A DOI in lower case, from any of its spellings: `doi:10.1/X`, `https://doi.org/10.1/X`."""
     found = _DOI.search(unquote(text))
@@ -106,6 +101,7 @@ def arxiv_in_doi(doi: str) -> str | None:
 
 
 def doi_in_key(key: str) -> str | None:
+    """The DOI, in lower case, of a DOI link or of a publisher's URL that holds one."""
     if key.startswith("nature.com/") and (article := _NATURE.match(key)):
         return f"10.1038/{article[1].lower()}"
     if "10." not in key or not (found := _DOI_IN_URL.search(unquote(key))):
