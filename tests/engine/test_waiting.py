@@ -99,7 +99,7 @@ def test_a_slower_provider_is_dropped_and_then_heard_again(
 
     assert search.search("ants", providers=names).providers["google_grounded"].status == "late"
 
-    eventually(lambda: not stand_ins["google_grounded"].in_flight)
+    eventually(lambda: not search._client._engine.runtime.calls)  # the late answer has been read
     assert search.search("wasps", providers=names).providers["google_grounded"].status == "ok"
 
 
