@@ -9,6 +9,7 @@ from pydantic import TypeAdapter, ValidationError
 from fansearch.hit import Hit
 from fansearch.providers.base import Provider
 from fansearch.providers.common.rows import as_paper, iso_date, make_hit
+from fansearch.providers.google_grounded import REDIRECT_PATH
 from fansearch.providers.registry import BUILT_IN, plugins
 from fansearch.query.parse import parse_query
 from fansearch.ranking.listing import Listing, Row
@@ -74,7 +75,7 @@ def _hit(row: object, grounded: bool, now: datetime) -> Hit | None:
         return None
     if hit:
         hit.generated = bool(row.get("snippet_generated", grounded))
-        hit.unresolved = bool(row.get("unresolved", "/grounding-api-redirect/" in hit.url))
+        hit.unresolved = bool(row.get("unresolved", REDIRECT_PATH in hit.url))
     authors = row.get("authors")
     return as_paper(
         hit,

@@ -8,6 +8,11 @@ from fansearch.tokens import cut_to_tokens, estimate_tokens
 
 SEPARATOR = "\n\n---\n\n"
 NOTHING_FOUND = "No results found. The providers answered, and there is nothing to cite."
+MARKS = {  # a row's flags, in words
+    "snippet_generated": "written by a model, not quoted from the page",
+    "unresolved": "a redirect link that could not be resolved",
+    "undated": "undated",
+}
 _LONGEST_DETAIL = 300  # characters
 _SHORTEST_SUMMARY = 40  # tokens; below this, leave rows out instead of cutting further
 
@@ -107,7 +112,7 @@ def _block(row: dict[str, Any], summary_tokens: int | None) -> str:
     if summary_tokens is not None and estimate_tokens(summary) > summary_tokens:
         summary = cut_to_tokens(summary, summary_tokens).rstrip() + "…"
     if row.get("snippet_generated"):
-        summary = f"(written by a model, not quoted from the page) {summary}"
+        summary = f"({MARKS['snippet_generated']}) {summary}"
     lines = (
         f"### {row['title']}",
         f"Source: {row['url']}",
@@ -121,10 +126,7 @@ def facts(row: dict[str, Any]) -> Iterator[str]:
     """What is known of a row beyond its title, link and snippet."""
     if "published" in row:
         yield f"Published: {row['published'][:10]}"
-    if row.get("undated"):
-        yield "undated"
-    if row.get("unresolved"):
-        yield "a redirect link that could not be resolved"
+    yield from (MARKS[flag] for flag in ("undated", "unresolved") if row.get(flag))
     if authors := row.get("authors"):
         yield f"By: {', '.join(authors[:3])}{' et al.' if len(authors) > 3 else ''}"
     for key, label in (("venue", "In"), ("citations", "Cited"), ("doi", "DOI"), ("pdf_url", "PDF")):

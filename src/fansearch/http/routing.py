@@ -1,17 +1,18 @@
 """Which proxy and which certificates a request uses."""
 
 import ssl
-from functools import cache
+from functools import cache, lru_cache
 from ipaddress import ip_address
 from urllib.parse import urlsplit
 from urllib.request import getproxies, proxy_bypass
 
 
+@lru_cache
 def is_loopback(host: str) -> bool:
     try:
-        return ip_address(host).is_loopback
+        return ip_address(host.strip("[]")).is_loopback
     except ValueError:
-        return host == "localhost"
+        return host.lower() == "localhost"
 
 
 def proxy_for(url: str, configured: str | None) -> str | None:

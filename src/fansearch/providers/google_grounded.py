@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from fansearch.settings import Settings
 
 REDIRECT_SERVICE = "https://vertexaisearch.cloud.google.com"
-_REDIRECT_PATH = "/grounding-api-redirect/"
+REDIRECT_PATH = "/grounding-api-redirect/"
 _NO_ALLOWANCE = re.compile(rb'free_?tier|limit: 0\b|quota_limit_value"\s*:\s*"0"|per_?day', re.I)
 _RETRY_DELAY = re.compile(rb'"retryDelay"\s*:\s*"(\d{1,5}(?:\.\d+)?)s"')
 _BILLING = "Grounded search needs a paid project: enable billing for it, or raise its quota."
@@ -115,13 +115,13 @@ class GoogleGrounded(Provider):
         return await self._login.headers() if self._login else {}
 
     def may_resolve(self, url: str) -> bool:
-        return url.startswith(self._redirects + ("/" if self.configured_url else _REDIRECT_PATH))
+        return url.startswith(self._redirects + ("/" if self.configured_url else REDIRECT_PATH))
 
     def _hit(self, source: dict[str, Any]) -> Hit | None:
         hit = make_hit(source["url"], source["title"], without_markdown(joined(source["supports"])))
         if hit:
             hit.generated = True
-            hit.unresolved = self.may_resolve(hit.url) or _REDIRECT_PATH in hit.url
+            hit.unresolved = self.may_resolve(hit.url) or REDIRECT_PATH in hit.url
         return hit
 
     def _refusal(self, response: Response) -> Failure:

@@ -4,21 +4,14 @@ import base64
 from contextlib import suppress
 from functools import lru_cache
 from hmac import compare_digest
-from ipaddress import ip_address
 
 from ada_url import URL
 from starlette.datastructures import Headers
 from starlette.exceptions import HTTPException
 
 from fansearch.errors import SettingsError
+from fansearch.http.routing import is_loopback
 from fansearch.settings import Settings
-
-
-@lru_cache
-def is_loopback(host: str) -> bool:
-    with suppress(ValueError):
-        return ip_address(host.strip("[]")).is_loopback
-    return host.lower() == "localhost"
 
 
 class Access:

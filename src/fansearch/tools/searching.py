@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from fansearch.client import InternetSearch
-from fansearch.render import NOTHING_FOUND, notice, render_results
+from fansearch.render import MARKS, NOTHING_FOUND, notice, render_results
 from fansearch.results import Results
 from fansearch.tools.reply import Reply, Room, brief_outcomes, clipped, joined
 
@@ -13,12 +13,7 @@ Row = dict[str, Any]
 
 _SUMMARY_TOKENS = range(200, 39, -10)  # below the last, rows are left out instead
 _AUTHORS = 4
-_MARKS = {
-    "snippet_generated": "written by a model, not quoted from the page",
-    "unresolved": "a redirect link that could not be resolved",
-    "undated": "undated",
-}
-_ESSENTIAL = ("title", "snippet", "url", "id", *_MARKS)
+_ESSENTIAL = ("title", "snippet", "url", "id", *MARKS)
 
 
 async def search(client: InternetSearch, arguments: dict[str, Any], room: Room) -> Reply:
@@ -31,7 +26,7 @@ async def search(client: InternetSearch, arguments: dict[str, Any], room: Room) 
 
 def summary(row: Row) -> str:
     """The snippet, led by what a host whose rows have fixed keys would otherwise lose."""
-    marks = [mark for key, mark in _MARKS.items() if row.get(key)]
+    marks = [mark for key, mark in MARKS.items() if row.get(key)]
     return joined(f"({'; '.join(marks)})" if marks else None, row["snippet"])
 
 
