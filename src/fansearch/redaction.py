@@ -1,7 +1,7 @@
 """Keeping keys and passwords out of whatever a provider or a library says."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from urllib.parse import quote, unquote
 
 MASK = "[redacted]"
@@ -24,8 +24,8 @@ class Redactor:
         self._spellings = sorted(spellings, key=len, reverse=True)
         self._long = [text.encode() for text in self._spellings if len(text) >= _UNMISTAKABLE]
 
-    def including(self, secrets: Iterable[str]) -> "Redactor":
-        return Redactor([*self._secrets, *secrets])
+    def including(self, secrets: Sequence[str]) -> "Redactor":
+        return Redactor([*self._secrets, *secrets]) if secrets else self
 
     def body(self, body: bytes) -> bytes:
         """Before parsing, so that no row, cache entry or shortened message can hold a secret."""

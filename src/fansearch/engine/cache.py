@@ -23,9 +23,6 @@ class Harvest:
     answer: dict[str, Any] | None = None
     gathered_at: float = 0.0
 
-    def __len__(self) -> int:
-        return len(self.hits)
-
     @property
     def is_conclusive(self) -> bool:
         """No rows from an incomplete search do not show that nothing exists."""

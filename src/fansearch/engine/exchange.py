@@ -30,7 +30,7 @@ async def exchange(sender: Sender, channel: Channel, query: Query, seconds: floa
                 request.headers = {**request.headers, **credentials}
                 tokens = [credentials.get("Authorization", "").rpartition(" ")[2]]
             response = await sender.send(request)
-        redactor = channel.reply_redactor.including(tokens) if tokens else channel.reply_redactor
+        redactor = channel.reply_redactor.including(tokens)
         response.body = redactor.body(response.body)
         page = provider.parse(response, query)
         page.partial = page.partial and redactor.text(page.partial)

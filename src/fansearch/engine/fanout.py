@@ -34,7 +34,7 @@ class Leg:
         call, started_at = self.call, self._fanout.order.started_at
         if call.done:
             self.ended_after = monotonic() - started_at
-            self.phase = "rows" if call.harvest else "no_rows"
+            self.phase = "rows" if call.harvest and call.harvest.hits else "no_rows"
         else:
             self.phase, self.held_by = "queued" if call.queued else "working", call.queued
             self.overdue_at = call.overdue_at - started_at
