@@ -28,10 +28,23 @@ async def test_a_page_after_a_redirect(reader, site, article):
         "content": f"Bees [dance](http://{site.host}/dance) to point at flowers.",
         "success": True,
     }
-    detailed = await reader.extract(url, details=True)
+    detailed = await reader.extract(start, details=True)
     assert detailed["links"] == [f"http://{site.host}/dance"]
     assert json.loads(json.dumps(detailed)) == detailed
     assert site.hits("/bees") == 1
+
+
+async def test_a_page_that_a_cookie_opened_is_not_given_to_the_next_reader(reader, site, article):
+    def account(handler):
+        signed_in = handler.headers.get("cookie") == "session=a"
+        handler.reply(*(article("A private balance."),) if signed_in else ("", "text/html", 401))
+
+    private = site.add("/account", account)
+    share = site.add("/share?token=a", status=302, location="/account", set_cookie="session=a")
+    assert (await reader.extract(share))["content"] == "A private balance."
+    stranger = await reader.extract(private)
+    assert (stranger["content"], stranger["status_code"]) == ("", 401)
+    assert (await reader.check_quote(private, "A private balance"))["verdict"] == "unreachable"
 
 
 @pytest.mark.parametrize(

@@ -60,10 +60,8 @@ class Shelf:
         await self._loader.close()
 
     async def page(self, url: URL, proxy: str | None = None) -> Source:
-        source = await self._cache.get((url.href, proxy), lambda: self._loader.load(url, proxy))
-        if not url.username:  # a caller may continue under the URL that the reply gave
-            self._cache.put((source.url, proxy), source)
-        return source
+        """Kept only under the address asked for: a redirect's cookie may have opened the page."""
+        return await self._cache.get((url.href, proxy), lambda: self._loader.load(url, proxy))
 
     async def full_text(self, target: Target, proxy: str | None = None) -> Source:
         if target.pdf_url in (None, target.url.href):
