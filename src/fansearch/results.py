@@ -32,6 +32,7 @@ class Outcome:
     dropped: int = 0  # rows of its that broke a filter
     filters: dict[str, Handling] = field(default_factory=dict)
     stand_in: bool = False  # asked only because no general-web provider is set up
+    caveat: str = ""  # how the question was narrowed for it, and what to try
 
     @property
     def answered(self) -> bool:

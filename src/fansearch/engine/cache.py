@@ -22,6 +22,7 @@ class Harvest:
     applied: list[Filter] | None = None  # where a second try applied others than the first would
     answer: dict[str, Any] | None = None
     gathered_at: float = 0.0
+    caveat: str = ""
 
     @property
     def is_conclusive(self) -> bool:

@@ -126,6 +126,7 @@ class Call:
             page = await self._ask(gate, query)
             harvest.hits += page.hits
             harvest.partial = harvest.partial or page.partial
+            harvest.caveat = harvest.caveat or page.caveat
             harvest.newest_first, harvest.answer = page.newest_first, page.answer
             if query.second_try:
                 harvest.applied = sorted(provider.applies(query))

@@ -79,6 +79,7 @@ def _answer(leg: Leg, harvest: Harvest, fanout: Fanout) -> Outcome:
     if not harvest.is_conclusive:
         return Outcome("error", "inconclusive", harvest.partial)
     outcome = Outcome("ok" if harvest.hits else "empty", cached=leg.call.cached)
+    outcome.caveat = harvest.caveat
     if harvest.partial:
         outcome.reason, outcome.detail = "partial", harvest.partial
     elif leg.call.setback or not leg.call.done:

@@ -53,6 +53,7 @@ class Page:
     partial: str = ""  # why the hits may be incomplete
     answer: dict[str, Any] | None = None  # a grounded summary, for `Results.answer`
     newest_first: bool = False  # a feed that ignored the count: the engine cuts it
+    caveat: str = ""  # why few or no hits would not show that nothing exists, and what to try
 
 
 @dataclass(frozen=True, slots=True)

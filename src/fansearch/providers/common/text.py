@@ -3,15 +3,13 @@
 import re
 from html import unescape
 
+from fansearch.text import INVISIBLE
+
 _TAG = re.compile(r"<(/?)([a-zA-Z][\w:-]*+)(\s[^<>]*+|/)?>")
 _CLOSING = re.compile(r"</([a-zA-Z][\w:-]*+)")
 _ALWAYS_MARKUP = ("jats:", "mml:")
 _BREAK = re.compile(r"(?:jats:)?(?:br|p|div|li|h\d|title|sec|t[dhr]|list-item)", re.IGNORECASE)
 _ENTITY = re.compile(r"&(?:amp;)?(#?\w{1,31};)")  # also one that was escaped twice
-_INVISIBLE = re.compile(
-    r"[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\u202a-\u202e\u2066-\u2069\ufeff"
-    r"\U000e0000-\U000e007f]"
-)
 _MARKDOWN = re.compile(
     r"!\[[^\[\]]*+\](?:\([^()]*+\))?"  # an image
     r"|(?<!\w)\[([^\[\]]*+)\]\((?:https?:|[/#])[^()]*+\)"  # a link
@@ -40,7 +38,7 @@ def line(text: str, limit: int) -> str:
     if not text.isprintable() or "  " in text:
         text = " ".join(text.split())
         if not text.isprintable():
-            text = " ".join(_INVISIBLE.sub("", text).split())
+            text = " ".join(INVISIBLE.sub("", text).split())
     if len(text) <= limit:
         return text
     space = text.rfind(" ", limit // 2, limit)
