@@ -27,6 +27,10 @@ class Document:
     """The page is an empty shell that a browser might fill."""
     wall: Wall | None = None
     """What the site showed instead of the page, if it did."""
+    aside: str = ""
+    """The visible text that was set aside as clutter, as Markdown without link targets."""
+    forwards_to: str | None = None
+    """The URL that the page only redirects to, or shows in its one frame."""
 
 
 class Unreadable(ValueError):

@@ -183,3 +183,12 @@ def test_a_table_in_a_form_stays():
 def test_only_the_main_landmark_is_read_unless_it_is_misplaced():
     assert "Other" not in read(f"<main>{prose('Body')}</main><div>{prose('Other')}</div>")
     assert "Other" in read(f"<main>Welcome</main><div>{prose('Other')}</div>")
+
+
+def test_what_is_set_aside_is_kept_in_order_and_written_alike():
+    document = read_html(
+        '<nav><a href="/">Home</a></nav><p hidden>Secret</p><main><nav>Up</nav>'
+        f"{prose('Body')}<div class=share>Share</div><nav>Down</nav></main>"
+        "<footer>10<sup>6</sup> readers</footer>"
+    )
+    assert document.aside == "Home\n\nUp\n\nShare\n\nDown\n\n10^6 readers"

@@ -1,8 +1,9 @@
 """HTML to Markdown: the main content of a page, with what the page says about itself."""
 
 from fansearch.reading.document import Document
-from fansearch.reading.html.content import main_content
+from fansearch.reading.html.content import main_content, set_aside
 from fansearch.reading.html.dom import Element, decode_text, parse, text_of
+from fansearch.reading.html.forwarding import forwards_to, name_frames
 from fansearch.reading.html.links import resolve_links
 from fansearch.reading.html.markdown import write_markdown
 from fansearch.reading.html.metadata import Metadata
@@ -18,7 +19,8 @@ def read_html(data: bytes | str, url: str = "", content_type: str = "") -> Docum
     tree = parse(data, content_type)
     base_url = tree.base_url(url)
     about, obstacles = Metadata(tree), Obstacles(tree)
-    body = tree.select_one("body") or Element("body")
+    body = tree.select_one("body, frameset") or Element("body")
+    name_frames(body)
     keep_visible_text(body)
     headline = about.headline(body)
     title, heading = about.title(headline), text_of(headline)
@@ -26,7 +28,21 @@ def read_html(data: bytes | str, url: str = "", content_type: str = "") -> Docum
     author, published = about.author(content.element), about.published(content.element)
     wall = obstacles.wall(content, about.tab_title, heading)
     script_shell = obstacles.is_shell(content)
+    target = None if wall else forwards_to(tree, content, url)
     mend_tables(content.element)
     links = resolve_links(content.element, base_url)
     markdown = write_markdown(content.element)
-    return Document(markdown, title, author, published, links, about.meta, script_shell, wall)
+    rest = set_aside(body, content)
+    mend_tables(rest)
+    return Document(
+        markdown,
+        title,
+        author,
+        published,
+        links,
+        about.meta,
+        script_shell,
+        wall,
+        aside=write_markdown(rest),
+        forwards_to=target,
+    )

@@ -30,7 +30,7 @@ class Box:
 
     __slots__ = (
         *("element", "tag", "parent", "children", "kind", "is_link", "has_title", "has_data"),
-        *("own", "loose", "size", "linked", "prose"),
+        *("place", "removed", "own", "loose", "size", "linked", "prose"),
     )
 
     def __init__(self, element: Element, parent: "Box | None") -> None:
@@ -42,6 +42,8 @@ class Box:
         self.is_link = tag == "a" and element.attr("href") is not None
         self.has_title = False  # is or holds the headline
         self.has_data = False  # is or holds code or a table with headers
+        self.place = 0  # in document order
+        self.removed: list[Box] = parent.removed if parent else []  # one list for the page
         self.own = 0  # directly inside the element
         self.loose = 0  # unlinked and in no inner block
         self.size = self.linked = self.prose = 0
@@ -98,7 +100,8 @@ class Box:
         """Take boxes out of this one, and out of the page."""
         changed = set()
         for box in boxes:
-            box.element.decompose()
+            box.element.extract()
+            self.removed.append(box)
             box.size = 0
             outer = box.parent
             while outer and outer not in changed:
@@ -115,8 +118,12 @@ class Box:
 def measure(root: Element, headline: Element | None) -> Box:
     """Boxes for `root` and for what has text in it. Code is not looked into."""
     to_title = {headline, *headline.ancestors} if headline else set()
-    order = [Box(root, None)]
-    for box in order:  # grows as it is read
+    order: list[Box] = []
+    waiting = [Box(root, None)]
+    while waiting:
+        box = waiting.pop()
+        box.place = len(order)
+        order.append(box)
         if box.tag in ("pre", "code"):
             box.own = size_of(box.element.text)
             continue
@@ -126,7 +133,7 @@ def measure(root: Element, headline: Element | None) -> Box:
                     box.children.append(Box(node, box))
             elif type(node) is Text and not (text := node.data).isspace():
                 box.own += size_of(text)
-        order += box.children
+        waiting += box.children[::-1]
     for box in reversed(order):
         box.tally()
         if box.size:

@@ -12,7 +12,7 @@ from fansearch.reading.html.boxes import (
     measure,
     size_of,
 )
-from fansearch.reading.html.clutter import Kind
+from fansearch.reading.html.clutter import Kind, kind_of
 from fansearch.reading.html.dom import Element
 from fansearch.reading.html.leftovers import drop_leftovers
 from fansearch.reading.html.metadata import Genre
@@ -44,6 +44,20 @@ def main_content(body: Element, headline: Element | None, genre: Genre, scripted
     page.remove(copies(page))
     drop_leftovers(page, title)
     return page
+
+
+def set_aside(body: Element, content: Box) -> Element:
+    """The page without its content, once that has been written."""
+    removed = sorted(content.removed, key=lambda box: box.place)
+    content.element.clear()
+    for box in removed:
+        content.element.append(Element("div", children=[box.element]))
+    for element in body.select("[hidden], [style]"):
+        if kind_of(element, element.tag) is Kind.UNSEEN:
+            element.decompose()
+    for link in body.select("a"):
+        link.tag = "span"
+    return body
 
 
 def _main_landmark(body: Element) -> Element | None:

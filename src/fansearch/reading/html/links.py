@@ -19,14 +19,15 @@ def resolve_links(content: Element, base_url: str) -> tuple[str, ...]:
         label = next(filter(None, map(str.strip, link.strings)), "")
         if "#" in href and label in _PERMALINKS and link.text.strip() == label:
             link.decompose()
-        elif label and room > 0 and (target := _web_address(href, base_url)):
+        elif label and room > 0 and (target := web_address(href, base_url)):
             _label_of(link).attrs["href"] = target
             targets[target] = None
             room -= len(target)
     return tuple(targets)[:MAX_LINKS]
 
 
-def _web_address(href: str, base_url: str) -> str | None:
+def web_address(href: str, base_url: str) -> str | None:
+    """The absolute http(s) URL, unless `href` leads elsewhere or stays on the page."""
     if href.startswith("#"):
         return None
     for base in (base_url, None):  # a base that is no URL must not cost the absolute links
