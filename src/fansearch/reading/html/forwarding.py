@@ -9,7 +9,7 @@ from fansearch.reading.html.links import web_address
 _FORWARDING_SECONDS = 10  # a longer delay is a session's timeout, not a redirect
 _NOTICE = 500  # "This page has moved" and the like
 _FRAMES = ":is(frame, iframe)[src]:not(noscript *, [src=''], [src^='about:'], [src^='javascript:'])"
-_NO_SIZE = re.compile(r"(?<![\w-])(?:width|height)\s*:\s*[01](?:px)?\s*(?:[;!]|$)")
+_NO_SIZE = re.compile(r"(?<![\w-])(?:width|height)\s*:\s*[01](?:px)?\s*(?:[;!]|$)|display:\s*none")
 
 
 def name_frames(body: Element) -> None:
