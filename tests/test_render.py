@@ -63,3 +63,11 @@ def test_the_lead_says_what_to_do_about_a_failure_but_not_about_a_routine_wait()
     assert "Ask again in 120 s); arxiv (rate_limited, paced)." in lead
     assert "searxng (Some of its engines failed: bing (timeout))" in lead
     assert len(lead) < 500
+
+
+def test_an_index_that_was_not_needed_is_no_failure():
+    found = results("Text.", 1, arxiv=Outcome("late", "not_needed", "The web gave enough."))
+
+    assert not found.providers["arxiv"].failed
+    assert found.failures == {}
+    assert found.to_markdown().startswith("### Title 0")

@@ -41,7 +41,9 @@ class Outcome:
     @property
     def failed(self) -> bool:
         """Whether it should have answered and did not."""
-        return self.status not in ("ok", "empty", "skipped") or self.reason == "uncounted"
+        if self.status == "skipped":
+            return self.reason == "uncounted"
+        return not self.answered and self.reason != "not_needed"
 
     def __str__(self) -> str:
         label = f"{self.status} ({self.reason})" if self.reason else self.status
@@ -68,8 +70,12 @@ class Results(list[dict[str, Any]]):
 
     @property
     def failures(self) -> dict[str, str]:
-        """Why each provider that gave no answer gave none, the excluded ones aside."""
-        silent = {name: it for name, it in self.providers.items() if not it.answered}
+        """Why each provider that gave no answer gave none, but those excluded or not needed."""
+        silent = {
+            name: it
+            for name, it in self.providers.items()
+            if not it.answered and it.reason != "not_needed"
+        }
         unwillingly = {name: it for name, it in silent.items() if it.reason != "excluded"}
         named = unwillingly if unwillingly or self.answered else silent
         return {name: str(outcome) for name, outcome in named.items()}

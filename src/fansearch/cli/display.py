@@ -83,12 +83,14 @@ def print_outcomes(results: Results) -> None:
         if it.answered
     ]
     failed = [f"{name} ({it.status})" for name, it in outcomes.items() if it.failed]
-    skipped = [name for name, it in outcomes.items() if not (it.answered or it.failed)]
+    not_needed = [name for name, it in outcomes.items() if it.reason == "not_needed"]
+    skipped = [name for name, it in outcomes.items() if it.status == "skipped" and not it.failed]
     parts = [
         click.style(f"{label}: {', '.join(names)}.", fg=colour)
         for label, names, colour in (
             ("Answered", answered or ["nobody"], "green" if answered else "red"),
             ("No answer", failed, "red"),
+            ("Not waited for", not_needed, "bright_black"),
             ("Skipped", skipped, "bright_black"),
         )
         if names

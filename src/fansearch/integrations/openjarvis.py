@@ -7,6 +7,7 @@ from typing import Any
 from openjarvis.core.types import ToolResult
 from openjarvis.tools._stubs import BaseTool, ToolSpec
 
+from fansearch.results import Outcome
 from fansearch.sync import SyncInternetSearch
 from fansearch.tools import Client, Toolbox
 from fansearch.tools.arguments import is_unset
@@ -55,12 +56,12 @@ class FansearchTool(BaseTool):
             return self._read(link, offset, params.get("max_tokens", _PAGE_TOKENS))
         arguments = {"max_results": self._max_results} | params | _DEADLINE
         reply = self._toolbox.call_sync("search", arguments)
-        statuses = {name: it["status"] for name, it in reply.data.get("providers", {}).items()}
+        outcomes = {name: Outcome(**it) for name, it in reply.data.get("providers", {}).items()}
         metadata = {
             "engine": "fansearch",
             "num_results": len(reply.data.get("results", ())),
-            "providers": statuses,
-            "degraded": bool(set(statuses.values()) - {"ok", "empty", "skipped"}),
+            "providers": {name: it.status for name, it in outcomes.items()},
+            "degraded": any(it.failed for it in outcomes.values()),
         }
         return ToolResult(_NAME, reply.text, success=not reply.is_error, metadata=metadata)
 

@@ -6,7 +6,7 @@ import { startDemo } from "./demo.js";
 import { $, duration, el, plural } from "./dom.js";
 import { fillForm, form, listProviders, readForm, searchInUrl } from "./form.js";
 import { showRows } from "./rows.js";
-import { hasAnswered, showStandby, showTimeline } from "./timeline.js";
+import { hasAnswered, isLeftOut, showStandby, showTimeline } from "./timeline.js";
 
 const PENDING = { status: "late", reason: "pending" };
 const OUTAGE =
@@ -72,7 +72,7 @@ async function run(search) {
 }
 
 function show({ done, notice, markdown, ...reply }, elapsed) {
-  const asked = Object.values(reply.providers).filter(({ status }) => status !== "skipped");
+  const asked = Object.values(reply.providers).filter((outcome) => !isLeftOut(outcome));
   const heard = `${asked.filter(hasAnswered).length} of ${plural(asked.length, "provider")}`;
   const rows = plural(reply.results.length, "row");
   $("#welcome").hidden = true;

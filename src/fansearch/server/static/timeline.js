@@ -5,6 +5,7 @@ import { $, duration, el, plural, span, styled, tinted, words } from "./dom.js";
 const HANDLING = { native: "applied by it", enforced: "enforced here", not_honoured: "not honoured" };
 
 export const hasAnswered = ({ status }) => status === "ok" || status === "empty";
+export const isLeftOut = ({ status, reason }) => status === "skipped" || reason === "not_needed";
 export const isPending = ({ reason }) => reason === "pending";
 
 /** `elapsed` is how far the bars of those still working have come. */
@@ -52,12 +53,14 @@ function lane(name, outcome, seconds, scale) {
 function tone(outcome) {
   if (isPending(outcome)) return "pending";
   if (hasAnswered(outcome)) return outcome.reason ? "doubtful" : "answered";
-  return { skipped: "idle", on: "idle", late: "doubtful" }[outcome.status] ?? "failed";
+  if (isLeftOut(outcome)) return "idle";
+  return { on: "idle", late: "doubtful" }[outcome.status] ?? "failed";
 }
 
 function label(outcome) {
   const { status, reason, count } = outcome;
   if (isPending(outcome)) return "working";
+  if (reason === "not_needed") return "not waited for";
   if (status === "error" && reason) return words(reason);
   const what = hasAnswered(outcome) ? plural(count, "row") : words(status);
   return reason && !status.startsWith(reason) ? `${what}: ${words(reason)}` : what;
