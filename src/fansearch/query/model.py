@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from datetime import UTC, date, datetime, timedelta
 from typing import Literal, NamedTuple
 
+from fansearch.query.identifiers import Identifier
 from fansearch.query.sites import Site
 
 Vertical = Literal["web", "news", "scholar"]
@@ -88,6 +89,7 @@ class Query:
     now: datetime = field(default_factory=lambda: datetime.now(UTC), compare=False)
     dialect: str | None = None  # the region that came with the language: "BR" for pt-BR
     operators: Operators = NO_OPERATORS
+    identifiers: tuple[Identifier, ...] = ()  # of the papers that `text` names
     second_try: bool = False  # ask in the provider's other way, as its first gave nothing
 
     @property

@@ -7,6 +7,7 @@ from typing import TypeVar, get_args
 
 from fansearch.query.dates import parse_period
 from fansearch.query.grammar import read_operators
+from fansearch.query.identifiers import split_identifiers
 from fansearch.query.locale import parse_country, parse_language
 from fansearch.query.model import NO_OPERATORS, RECENCY, Filter, Query, Recency, Vertical
 from fansearch.query.sites import parse_sites
@@ -85,6 +86,7 @@ def parse_query(
         now=now,
         dialect=dialect or None,
         operators=operators,
+        identifiers=split_identifiers(words)[0],
     )
 
 

@@ -1,0 +1,106 @@
+"""Papers' identifiers, however they are written: DOIs and arXiv ids."""
+
+import re
+from typing import Literal, NamedTuple
+from urllib.parse import quote, unquote
+
+Scheme = Literal["doi", "arxiv"]
+
+MAX_IDENTIFIERS = 100
+ARXIV_DOI = "10.48550/arxiv."
+
+_MONTH = "(?:0[1-9]|1[0-2])"
+_ARCHIVE = """(?:
+    cs|math|nlin|physics|(?:acc|astro|atom|chem|math|plasm|quant)-ph|(?:hep|nucl|mtrl)-[a-z]{2,3}
+    |cond-mat|gr-qc|q-(?:alg|bio)|adap-org|alg-geom|ao-sci|bayes-an|chao-dyn|cmp-lg|comp-gas|dg-ga
+    |funct-an|patt-sol|solv-int|supr-con
+)"""
+# With no label, a number must be one that arXiv could have given: five digits began in 2015.
+_POSSIBLE = rf"(?:0[7-9]|1[0-4]){_MONTH}\.\d{{4}}(?!\d)|(?:1[5-9]|[23]\d){_MONTH}\.\d{{5}}"
+_WRITTEN = rf"""(?aix)
+    (?<![\w./:=+$€£-])
+    (?:
+        (?:
+            (?P<arxiv_link>
+                (?:https?://)?(?:\w++\.){{0,2}}(?:arxiv|ar5iv|alphaxiv)\.org/(?:abs|pdf|html)/
+                | (?:(?:https?://)?(?:dx\.)?doi\.org/|doi:?\ ?)?10\.48550(?:/|%2f)arxiv\.
+            )
+            | (?:arxiv(?:\ id)?\ ?[:.]?\ ?|abs/|id:)
+            | (?={_POSSIBLE}|{_ARCHIVE}[./])
+        )
+        (?:(?P<number>\d{{4}}\.\d{{4,5}})|(?P<archive>{_ARCHIVE})(?:\.[a-z-]++)?(?P<old>/\d{{7}}))
+        (?P<version>v\d{{1,3}})?(?:\.pdf)?(?!\w|\.\d)
+        (?(arxiv_link)/?(?:[?\#][!-~]*)?)(?:\ ?\[[a-z-]++(?:\.[a-z-]++)?\])?
+      |
+        (?:
+            (?:doi:\ ?)?(?P<doi_link>
+                (?:https?://)?(?:(?:dx\.|www\.)?doi\.org|[\w.-]++/doi(?:/[a-z]++)?)/
+            )
+            | (?:urn:|info:)?doi\ ?[:/]?\ ?
+        )?
+        (?P<doi>10\.\d{{4,9}}(?:\.\d++)*(?:/|%2f)[^\x00-\x20\x7f-\U0010ffff",|\\]++)
+    )
+"""
+_DIGITS = re.compile(r"\d{4}")
+_OPENING = {")": "(", "]": "[", "}": "{", ">": "<"}
+_WRAPPING = " \t\r\n\ufeff.,;:!?'\"`*“”‘’()[]{}<>。"
+
+
+class Identifier(NamedTuple):
+    """Equal for every way of writing it."""
+
+    scheme: Scheme
+    value: str  # in lower case, without label or version: "10.1038/nature14539", "2403.01234"
+    version: str = ""  # of an arXiv paper, where one was named: "v2"
+
+    def __str__(self) -> str:
+        return f"{'doi' if self.scheme == 'doi' else 'arXiv'}:{self.value}{self.version}"
+
+    @property
+    def doi(self) -> str:
+        """Every arXiv paper has a DOI too."""
+        return self.value if self.scheme == "doi" else ARXIV_DOI + self.value
+
+    @property
+    def url(self) -> str:
+        """The page at which its registry shows it, or sends a reader on."""
+        if self.scheme == "doi":
+            return f"https://doi.org/{quote(self.value, '/:;()')}"
+        return f"https://arxiv.org/abs/{self.value}{self.version}"
+
+
+def parse_identifier(text: str) -> Identifier | None:
+    """The identifier, where `text` is one and nothing more."""
+    found, rest = split_identifiers(text)
+    return found[0] if len(found) == 1 and not rest.strip(_WRAPPING) else None
+
+
+def split_identifiers(text: str) -> tuple[tuple[Identifier, ...], str]:
+    """The identifiers in `text`, each once, and the text without them."""
+    if not _DIGITS.search(text):  # spares most searches from compiling the pattern
+        return (), text
+    found: dict[Identifier, None] = {}
+
+    def take(written: re.Match[str]) -> str:
+        identifier = _doi(written) if written["doi"] else _arxiv(written)
+        if not identifier or len(found) == MAX_IDENTIFIERS:
+            return written[0]
+        found[identifier] = None
+        return " "
+
+    rest = re.sub(_WRITTEN, take, text)
+    return tuple(found), " ".join(rest.split())
+
+
+def _arxiv(written: re.Match[str]) -> Identifier:
+    value = written["number"] or written["archive"].lower() + written["old"]
+    return Identifier("arxiv", value, (written["version"] or "").lower())
+
+
+def _doi(written: re.Match[str]) -> Identifier | None:
+    """A DOI may hold brackets, so only an unmatched one belongs to the sentence."""
+    doi = re.split(r"[?#]", written["doi"])[0] if written["doi_link"] else written["doi"]
+    doi = re.split(r'\]\(|[\s",|\\]', unquote(doi[:300]).lower())[0]
+    while doi[-1] in ".;:!?'`*/" or doi.count(doi[-1]) > doi.count(_OPENING.get(doi[-1], doi[-1])):
+        doi = doi[:-1]
+    return Identifier("doi", doi) if "/" in doi and doi.isprintable() else None
