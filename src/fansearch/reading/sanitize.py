@@ -1,0 +1,45 @@
+"""Keeps a stranger's text from hiding anything, and from passing for our own marks."""
+
+import re
+from dataclasses import replace
+
+from fansearch.reading.document import Document
+from fansearch.text import INVISIBLE
+
+_LINE_BREAK = re.compile(r"\r\n?|[\x0b\x0c\x1c-\x1e\x85\u2028\u2029]")
+_LIKE_A_PAGE_MARK = re.compile(r"^([^\S\n]*)(?=\[ ?page\s?\d+ ?\](?!\())", re.I | re.M)
+
+
+def sanitized(document: Document, *, paged: bool = False) -> Document:
+    """The document as it may be handed out, whatever its format.
+
+    `paged` says that its page marks are ours, as each page went through `sanitized_text`.
+    """
+    return replace(
+        document,
+        markdown=_visible(document.markdown) if paged else sanitized_text(document.markdown),
+        title=one_line(document.title),
+        author=one_line(document.author or "") or None,
+        published=one_line(document.published or "") or None,
+        links=tuple(map(one_line, document.links)),
+        meta={one_line(name): one_line(value) for name, value in document.meta.items()},
+    )
+
+
+def sanitized_text(text: str) -> str:
+    """Without invisible characters, and with no line that reads as a page mark."""
+    return escape_page_marks(_visible(text))
+
+
+def escape_page_marks(text: str) -> str:
+    """Puts a backslash before each `[Page N]` that starts a line."""
+    return _LIKE_A_PAGE_MARK.sub(r"\1\\", text)
+
+
+def one_line(text: str) -> str:
+    """A title or the like, without invisible characters or line breaks."""
+    return " ".join(INVISIBLE.sub("", text).split())
+
+
+def _visible(text: str) -> str:
+    return _LINE_BREAK.sub("\n", INVISIBLE.sub("", text))
