@@ -22,3 +22,9 @@ class Hit:
     venue: str | None = None
     generated: bool = False  # the snippet is a model's words, not the page's
     unresolved: bool = False  # the URL is a redirect whose target is unknown
+
+
+class Hits(list[Hit]):
+    """The usable rows of one reply."""
+
+    loss = ""  # how many other rows it had, as a sentence for `Page.partial`

@@ -78,6 +78,7 @@ def test_any_field_may_have_any_type(name, vertical, ask, replies):
             else:
                 check(page)
                 assert len(page.hits) >= rows - 1 or isinstance(original, dict | list)
+                assert len(page.hits) >= rows or page.partial or isinstance(original, dict | list)
         container[key] = original
 
 

@@ -5,7 +5,6 @@ from base64 import urlsafe_b64encode
 import pytest
 
 from fansearch.providers.base import Failure
-from fansearch.providers.common.text import plain, without_markdown
 from fansearch.providers.links import destination
 
 PAGE = "https://example.org/a?b=1"
@@ -24,29 +23,6 @@ def news_link(url):
 
 def rows(count):
     return [{"link": f"https://example.org/{n}", "title": "Tides"} for n in range(count)]
-
-
-@pytest.mark.parametrize(
-    ("raw", "text"),
-    [
-        ("std::vector<int> where a < b > c", "std::vector<int> where a < b > c"),
-        ("The <b> tag, ?a=1&copy=2", "The <b> tag, ?a=1&copy=2"),
-        ("<b>Tide</b>s &amp; moons&#x27;&nbsp;pull", "Tides & moons' pull"),
-        ("<jats:p>H<jats:sub>2</jats:sub>O</jats:p><jats:p>x &lt;y&gt;</jats:p>", "H2O x <y>"),
-        ('R&amp;amp;D<br>cut <span class="a">off', "R&D cut off"),
-        (" a\n\tb\x1b[0m\u202e c ", "a b[0m c"),
-        ("word " * 30, "word " * 19 + "word…"),
-        (["list"], ""),
-    ],
-)
-def test_plain_text(raw, text):
-    assert plain(raw, 100) == text
-
-
-def test_markdown_goes_and_code_stays():
-    assert without_markdown("## A **b** [c](https://x.org)![d](/e.png)") == "A b c"
-    code = "f(**kwargs) or 2**8 in C# with a[0](x)"
-    assert without_markdown(code) == code
 
 
 @pytest.mark.parametrize(
@@ -126,8 +102,26 @@ def test_half_an_emoji_loses_no_row(ask):
     assert [hit.title for hit in ask("serper").parse(body).hits] == ["Tides ?"]
 
 
-def test_a_page_of_only_local_packs_is_empty(ask):
-    assert ask("serply").parse({"results": [{"link": "https://google.com/maps/a"}]}).hits == []
+GOTO = {"link": "https://www.google.com/goto?url=CAESdwHrOzAV", "title": "Tides"}
+MAP = {"link": "https://google.com/maps/a"}
+
+
+@pytest.mark.parametrize(("name", "key"), [("serper", "organic"), ("serply", "results")])
+@pytest.mark.parametrize(
+    ("sent", "kept", "partial"),
+    [
+        (rows(3) + [GOTO] * 7, 3, "7 of its 10 rows could not be used, as their links hide"),
+        ([GOTO] * 10, 0, "10 of its 10 rows"),
+        ([*rows(2), {"link": "/goto?url=CAES"}, {"title": "x"}, 7, GOTO], 2, "4 of its 6 rows"),
+        ([MAP], 0, "1 of its 1 rows"),
+        ([*rows(2), MAP], 2, ""),
+        ([], 0, ""),
+    ],
+)
+def test_unusable_rows_are_counted(name, key, sent, kept, partial, ask):
+    page = ask(name).parse({key: sent})
+    assert len(page.hits) == kept
+    assert page.partial.startswith(partial) and bool(page.partial) == bool(partial)
 
 
 @pytest.mark.parametrize(

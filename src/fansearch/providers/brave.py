@@ -7,6 +7,7 @@ from fansearch.hit import Hit
 from fansearch.http.messages import Request, Response
 from fansearch.providers.base import Page, Provider, Rate
 from fansearch.providers.common import markets
+from fansearch.providers.common.markup import without_markup
 from fansearch.providers.common.replies import bad_key, out_of_quota, read_json, refusal
 from fansearch.providers.common.requests import get
 from fansearch.providers.common.rows import collect, dig, iso_date, make_hit, next_page
@@ -80,4 +81,5 @@ def _within_limits(search: str) -> str:
 
 def _hit(row: dict[str, Any], query: Query) -> Hit | None:
     published = iso_date(row.get("page_age") or row.get("age"), query.now)
-    return make_hit(row["url"], row.get("title"), row.get("description"), published)
+    title, snippet = without_markup(row.get("title")), without_markup(row.get("description"))
+    return make_hit(row["url"], title, snippet, published)

@@ -9,8 +9,7 @@ from fansearch.providers.base import Failure, Page, Provider, Rate
 from fansearch.providers.common.periods import covering_period, named_period
 from fansearch.providers.common.replies import refusal, unreadable
 from fansearch.providers.common.requests import post_form
-from fansearch.providers.common.rows import MAX_SNIPPET, MAX_TITLE, collect, iso_date, make_hit
-from fansearch.providers.common.text import line
+from fansearch.providers.common.rows import collect, iso_date, make_hit
 from fansearch.providers.common.wording import (
     URL_FILTERS,
     WORD_FILTERS,
@@ -100,8 +99,5 @@ def _hit(row: Any, query: Query) -> Hit | None:
     url = link.attr("href")
     stamp = row.select_one(".result__extras__url > span:not(.result__icon)")
     published = iso_date(stamp.text, query.now) if stamp else None
-    hit = make_hit(f"https:{url}" if url.startswith("//") else url, "", "", published)
-    if hit:  # the parser has decoded these, so tags that are left are the page's text
-        hit.title = line(link.text, MAX_TITLE) or hit.title
-        hit.snippet = line(snippet.text, MAX_SNIPPET) if snippet else ""
-    return hit
+    url = f"https:{url}" if url.startswith("//") else url
+    return make_hit(url, link.text, snippet.text if snippet else "", published)

@@ -5,10 +5,10 @@ from typing import Any
 from fansearch.hit import Hit
 from fansearch.http.messages import Request, Response
 from fansearch.providers.base import Page, Provider, Rate
+from fansearch.providers.common.markup import without_entities, without_markdown
 from fansearch.providers.common.replies import read_json
 from fansearch.providers.common.requests import post_json
 from fansearch.providers.common.rows import MAX_SNIPPET, as_paper, collect, iso_date, make_hit
-from fansearch.providers.common.text import without_markdown
 from fansearch.providers.common.wording import domain_lists, listed_filters
 from fansearch.query.model import Filter, Query
 
@@ -84,6 +84,7 @@ def _hit(row: dict[str, Any], query: Query) -> Hit | None:
     published = iso_date(row.get("publishedDate"), query.now)
     if published and published.endswith("T00:00:00+00:00"):  # it knows only the day
         published = published[:10]
-    hit = make_hit(row["url"], row.get("title"), without_markdown(row.get("text")), published)
+    text = without_entities(without_markdown(row.get("text")))
+    hit = make_hit(row["url"], row.get("title"), text, published)
     author = row.get("author")
     return as_paper(hit, authors=author.split(", ") if isinstance(author, str) else ())

@@ -10,11 +10,11 @@ from urllib.parse import urlsplit
 from fansearch.hit import Hit
 from fansearch.http.messages import Request, Response
 from fansearch.providers.base import Failure, Page, Provider
+from fansearch.providers.common.markup import without_markdown
 from fansearch.providers.common.periods import day_range
 from fansearch.providers.common.replies import bad_key, bounded, loads, read_json, refusal
 from fansearch.providers.common.requests import post_json
 from fansearch.providers.common.rows import collect, dig, joined, listed, make_hit
-from fansearch.providers.common.text import without_markdown
 from fansearch.providers.common.wording import domain_lists, listed_filters
 from fansearch.providers.vertex import VertexLogin, vertex_origin
 from fansearch.query.model import Filter, Query
@@ -86,8 +86,7 @@ class GoogleGrounded(Provider):
             what = "searched, but cited no source" if searched else "answered without searching"
             raise Failure("no_search", f"Gemini {what}.", _PROVES_NOTHING)
         hits = collect(sources, self._hit)
-        partial = "" if hits else f"Gemini cited only Google's own pages. {_PROVES_NOTHING}"
-        return Page(hits, partial=partial, answer=_answer(candidate, grounding, sources))
+        return Page(hits, answer=_answer(candidate, grounding, sources))
 
     def missing(self) -> str | None:
         return None if self.key or self._login else "set GEMINI_API_KEY or GOOGLE_CLOUD_PROJECT"

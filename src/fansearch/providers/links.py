@@ -16,7 +16,7 @@ _TIDY = re.compile(
 _ENGINES = ("google", "bing.com", "duckduckgo.com", "doubleclick.net", "search.yahoo.")
 _GOOGLE = r"google\.(?:com?\.)?[a-z]{2,3}"
 _WRAPPER = re.compile(
-    rf"(?:www\.|scholar\.|news\.)?{_GOOGLE}/(?:news/|scholar_)?url"
+    rf"(?:www\.|scholar\.|news\.)?{_GOOGLE}/(?:(?:news/|scholar_)?url|goto/?)"
     r"|(?:\w+\.)?duckduckgo\.com/l/?"
 )
 _BING_WRAPPER = re.compile(r"(?:www\.)?bing\.com/ck/a")
@@ -24,11 +24,15 @@ _YAHOO_WRAPPER = re.compile(r"r\.search\.yahoo\.com/(?:.*?/)?RU=([^/]+)")
 _NEWS_WRAPPER = re.compile(r"news\.google\.com/(?:[\w/]+/)?(?:articles|read)/([\w-]+)")
 _ENGINE_PAGE = re.compile(
     rf"(?:www\.|scholar\.|news\.|maps\.)?{_GOOGLE}/"
-    r"(?:search|aclk|imgres|goto|scholar|local|localservices|viewer|maps(?!/(?:about|d)\b))(?:/.*)?"
+    r"(?:search|aclk|imgres|scholar|local|localservices|viewer|maps(?!/(?:about|d)\b))(?:/.*)?"
     rf"|maps\.{_GOOGLE}/|(?:www\.)?bing\.com/(?:search|aclick|aclk)"
     r"|(?:\w+\.)?duckduckgo\.com/y\.js|(?:\w+\.)?search\.yahoo\.com/search.*"
     r"|(?:www\.)?googleadservices\.com/.*|(?:[\w.]+\.)?doubleclick\.net/.*"
 )
+
+
+class OpaqueLink(ValueError):
+    """A redirect to a real page, whose address cannot be read from it."""
 
 
 def web_url(url: object) -> str | None:
@@ -47,11 +51,14 @@ def web_url(url: object) -> str | None:
 def destination(url: object) -> str | None:
     """The page behind any redirect wrapper; None for an ad, an engine's own page or a bad URL."""
     link = web_url(url)
-    return link and unwrapped(link)
+    try:
+        return link and unwrapped(link)
+    except OpaqueLink:
+        return None
 
 
 def unwrapped(url: str, depth: int = 3) -> str | None:
-    """As `destination()`, for a URL that `web_url()` has passed."""
+    """As `destination()`, for a URL that `web_url()` has passed. Raises `OpaqueLink`."""
     start = url[:64]
     for engine in _ENGINES:
         if engine in start:
@@ -61,19 +68,21 @@ def unwrapped(url: str, depth: int = 3) -> str | None:
     try:
         target = _target(url)
     except ValueError:
-        return None
-    if target == url:
-        return url
-    link = web_url(target)
-    return unwrapped(link, depth - 1) if link and depth else None
+        target = ""
+    if target is None or target == url:
+        return target
+    if depth and (link := web_url(target)):
+        return unwrapped(link, depth - 1)
+    raise OpaqueLink(url)
 
 
 def _target(url: str) -> str | None:
+    """What a wrapper holds, which may be no URL. None for an ad or an engine's own page."""
     parts = urlsplit(url)
     page = f"{parts.hostname}{parts.path or '/'}"
     fields = {name: values[0] for name, values in parse_qs(parts.query).items()}
     if _WRAPPER.fullmatch(page):
-        return fields.get("uddg") or fields.get("url") or fields.get("q")
+        return fields.get("uddg") or fields.get("url") or fields.get("q", "")
     if _BING_WRAPPER.fullmatch(page):
         return _base64(fields.get("u", "").removeprefix("a1")).decode()
     if found := _YAHOO_WRAPPER.match(page):
@@ -84,11 +93,11 @@ def _target(url: str) -> str | None:
     return None if is_search or _ENGINE_PAGE.fullmatch(page) else url
 
 
-def _news_target(record: bytes) -> str | None:
+def _news_target(record: bytes) -> str:
     """Older Google News ids hold the address, as field 4 of a protobuf; newer ones are opaque."""
     found = re.match(rb'\x08\x13"([\x80-\xff]?)([\x00-\x7f])(http.*)', record, re.DOTALL)
     if not found:
-        return None
+        return ""
     low, high, rest = found.groups()
     return rest[: (low[0] & 0x7F) + (high[0] << 7) if low else high[0]].decode()
 

@@ -7,6 +7,7 @@ from fansearch.hit import Hit
 from fansearch.http.messages import Request, Response
 from fansearch.providers.base import Failure, Page, Provider
 from fansearch.providers.common.google import leading_date
+from fansearch.providers.common.markup import without_markup
 from fansearch.providers.common.periods import covering_period, named_period
 from fansearch.providers.common.replies import bounded, loads, read_json
 from fansearch.providers.common.requests import get
@@ -100,9 +101,11 @@ def _locale(query: Query) -> str | None:
 
 
 def _hit(row: dict[str, Any], query: Query) -> Hit | None:
-    snippet = row.get("content")
+    title, snippet = row.get("title"), row.get("content")
+    if row.get("engine") == "crossref":  # the one engine that passes on its source's markup
+        title, snippet = without_markup(title), without_markup(snippet)
     published = iso_date(row.get("publishedDate"), query.now) or leading_date(snippet, query.now)
-    hit = make_hit(row["url"], row.get("title"), snippet, published)
+    hit = make_hit(row["url"], title, snippet, published)
     if not (row.get("authors") or row.get("doi") or row.get("pdf_url") or row.get("journal")):
         return hit
     return as_paper(

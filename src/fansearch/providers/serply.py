@@ -115,12 +115,10 @@ def _feed_fields(query: Query) -> dict[str, Any]:
 
 def _feed(entries: object, query: Query) -> Page:
     hits = collect(entries, lambda entry: _news_hit(entry, query))
-    lost = len(listed(entries)) - len(hits)
-    if lost and not hits:  # every link was opaque; the other news route has the publishers' own
+    if hits.loss and not hits:  # the other news route has the publishers' own links
         return Page([], next=replace(query, second_try=True))
     hits.sort(key=lambda hit: hit.published or "", reverse=True)
-    partial = f"{lost} rows of the news feed had no publisher's address." if lost else ""
-    return Page(hits, partial=partial, newest_first=True)
+    return Page(hits, newest_first=True)
 
 
 def _web_hit(row: dict[str, Any], query: Query) -> Hit | None:

@@ -6,11 +6,11 @@ from typing import Any
 from fansearch.hit import Hit
 from fansearch.http.messages import Request, Response
 from fansearch.providers.base import Page, Provider, Rate
+from fansearch.providers.common.markup import without_markdown
 from fansearch.providers.common.periods import covering_period, named_period
 from fansearch.providers.common.replies import out_of_quota, read_json, refusal
 from fansearch.providers.common.requests import post_json
 from fansearch.providers.common.rows import collect, iso_date, make_hit
-from fansearch.providers.common.text import without_markdown
 from fansearch.providers.common.wording import domain_lists, listed_filters, shortened, written
 from fansearch.query.locale import COUNTRY_NAMES
 from fansearch.query.model import Filter, Query

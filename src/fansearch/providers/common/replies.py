@@ -8,6 +8,7 @@ import orjson
 
 from fansearch.http.messages import Response
 from fansearch.providers.base import Failure, Provider
+from fansearch.providers.common.markup import without_markup
 from fansearch.providers.common.rows import dig
 from fansearch.providers.common.text import plain
 
@@ -118,7 +119,7 @@ def bounded(message: object) -> str:
         return ""
     if len(message) > MAX_MESSAGE:
         message = message[:MAX_MESSAGE].rpartition(" ")[0] + " …"
-    return plain(message, MAX_MESSAGE + 2)
+    return plain(without_markup(message), MAX_MESSAGE + 2)
 
 
 def _body_text(body: bytes) -> str:

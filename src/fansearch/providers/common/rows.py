@@ -6,10 +6,10 @@ from dataclasses import replace
 from datetime import datetime
 from typing import Any
 
-from fansearch.hit import Hit
+from fansearch.hit import Hit, Hits
 from fansearch.providers.base import Failure
 from fansearch.providers.common.text import plain
-from fansearch.providers.links import unwrapped, web_url
+from fansearch.providers.links import OpaqueLink, destination, unwrapped, web_url
 from fansearch.query.dates import to_iso
 from fansearch.query.model import PAGE_SIZE, Query
 
@@ -22,29 +22,36 @@ MAX_PAGES = 3
 _DOI = re.compile(r"10\.\d{4,9}/[!-~]{1,200}")
 
 
-def collect(rows: object, read: Callable[[Any], Hit | None]) -> list[Hit]:
-    """`read` gives None for a row to drop. A row on which it raises is skipped as malformed."""
+def collect(rows: object, read: Callable[[Any], Hit | None]) -> Hits:
+    """`read` gives None for a row that is no result. A row on which it raises counts as lost."""
     if not isinstance(rows, list):
         raise Failure("bad_reply", "The reply holds no list of results.", "Check its base URL.")
-    hits = []
-    readable = not rows
-    for row in rows[:MAX_ROWS]:
+    rows = rows[:MAX_ROWS]
+    hits = Hits()
+    opaque = malformed = 0
+    for row in rows:
         try:
-            hit = read(row)
+            if hit := read(row):
+                hits.append(hit)
+        except OpaqueLink:
+            opaque += 1
         except (AttributeError, LookupError, TypeError, ValueError):
-            continue
-        readable = True
-        if hit:
-            hits.append(hit)
-    if not readable:
+            malformed += 1
+    if rows and malformed == len(rows):
         raise Failure("bad_reply", f"None of the {len(rows)} rows in the reply could be read.")
+    if lost := (opaque + malformed if hits else len(rows)):
+        why = "their links hide the page's address" if lost == opaque else "they had no usable link"
+        hits.loss = f"{lost} of its {len(rows)} rows could not be used, as {why}."
     return hits
 
 
 def make_hit(
     url: object, title: object, snippet: object = "", published: str | None = None
 ) -> Hit | None:
-    """None for a link into a search engine. Raises ValueError where there is no http(s) URL."""
+    """None for an ad or a search engine's own page. Raises ValueError for an unusable link.
+
+    The title and the snippet are plain text; `without_markup()` makes that of HTML.
+    """
     link = web_url(url)
     if not link:
         raise ValueError("The row has no usable link.")
@@ -71,7 +78,7 @@ def as_paper(
         hit.venue = plain(venue, MAX_TITLE) or None
         found = _DOI.search(doi[:300]) if isinstance(doi, str) else None
         hit.doi = found[0] if found else None
-        hit.pdf_url = (link := web_url(pdf_url)) and unwrapped(link)
+        hit.pdf_url = destination(pdf_url)
         hit.citations = _count(citations)
     return hit
 
