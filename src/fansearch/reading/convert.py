@@ -1,14 +1,18 @@
 """Bytes to Markdown, by what the bytes are rather than by what the server calls them."""
 
 import re
+from dataclasses import replace
 
-from fansearch.reading import limits
+from fansearch.reading import limits, markup
 from fansearch.reading.document import Document, Unreadable
+from fansearch.reading.files import types
+from fansearch.reading.files.types import is_pdf
 from fansearch.reading.html import decode_text, read_html
+
+__all__ = ["checked", "convert", "file_type", "is_pdf", "media_type", "to_markdown"]
 
 # The MIME Sniffing Standard's bytes that no text holds.
 _BINARY = re.compile(rb"[\x00-\x08\x0b\x0e-\x1a\x1c-\x1f]")
-_PDF = re.compile(rb"\s*%PDF-|.{0,1024}?%PDF-\d\.\d\s+(?:%[^\r\n]{0,99}\s+){0,3}\d+ \d+ obj", re.S)
 _HTML_DOCUMENT = re.compile(r"\s*(?:<\?xml[^>]*>\s*)?<(?:!doctype\s+html|html|head|body)\b", re.I)
 _HTML_TAG = re.compile(r"\s*<(?:!--|(?:meta|title|script|div|p|h\d|table|main|article)[\s>])", re.I)
 _WALLS = {
@@ -19,31 +23,64 @@ _WALLS = {
 
 
 def to_markdown(data: bytes, url: str = "", content_type: str = "") -> str:
-    """The Markdown of a page or PDF. Raises a `ValueError` that names why there is none."""
+    """The Markdown of a page or file. Raises a `ValueError` that names why there is none."""
     if not isinstance(data, bytes | bytearray | memoryview):
         raise TypeError(f"data must be bytes, not {type(data).__name__}.")
     return checked(convert(bytes(data), url or "", content_type or "")).markdown
 
 
-def is_pdf(data: bytes) -> bool:
-    return bool(_PDF.match(data[:2048]))
+def file_type(data: bytes, url: str = "", content_type: str = "") -> str | None:
+    """The media type of a file that needs a parser of its own; none for a page or plain text.
+
+    The first few kilobytes are enough, though a zipped document may then be `application/zip`.
+    """
+    return types.binary_type(data) or types.text_type(
+        decode_text(data[:2048], content_type), url, media_type(content_type)
+    )
 
 
 def convert(data: bytes, url: str, content_type: str) -> Document:
-    pdf = is_pdf(data)
-    limit = limits.PDF_BYTES if pdf else limits.PAGE_BYTES
+    """Reads a page, a file or plain text. Raises `Unreadable`."""
+    kind = file_type(data, url, content_type)
+    limit = limits.PDF_BYTES if kind else limits.PAGE_BYTES
     if len(data) > limit:
         raise Unreadable("too_large", f"The file is over {limit // limits.MEGABYTE} MB.")
-    if pdf:
+    if kind:
+        document = _read_file(kind, data, url, content_type)
+        markup.refuse_over_limit(len(document.markdown))
+    elif _is_html(decode_text(data[:2048], content_type), media_type(content_type)):
+        return read_html(data, url, content_type)
+    else:
+        text = decode_text(data, content_type).replace("\r\n", "\n").strip("\n")
+        document = Document(markup.without_page_marks(text))
+    heading = re.match(r"# +(.{1,200})$", document.markdown[:300], re.MULTILINE)
+    return replace(document, title=document.title or (heading[1].strip() if heading else ""))
+
+
+def _read_file(kind: str, data: bytes, url: str, content_type: str) -> Document:
+    """Each parser is imported when its first file comes."""
+    if kind == types.PDF:
         from fansearch.reading.pdf import read_pdf
 
         return read_pdf(data)
-    start = decode_text(data[:2048], content_type)
-    if _is_html(start, media_type(content_type)):
-        return read_html(data, url, content_type)
-    text = decode_text(data, content_type).replace("\r\n", "\n").strip("\n")
-    heading = re.match(r"# +(.{1,200})$", text[:300], re.MULTILINE)
-    return Document(text, title=heading[1].strip() if heading else "")
+    if kind in (types.RSS, types.ATOM):
+        from fansearch.reading.files.feed import read_feed
+
+        return read_feed(data, url, content_type)
+    if kind == types.NOTEBOOK:
+        from fansearch.reading.files.notebook import read_notebook
+
+        return read_notebook(decode_text(data, "charset=utf-8"))
+    from fansearch.reading.files import office
+
+    if kind == types.CSV:
+        _refuse_binary(decode_text(data[:2048], content_type))
+        return office.read_csv(decode_text(data, content_type))
+    if kind == types.RTF:
+        return office.read_rtf(data)
+    if kind == types.OLD_OFFICE:
+        return office.read_old_office(data)
+    return office.read_zipped(data)
 
 
 def checked(document: Document) -> Document:
@@ -65,9 +102,13 @@ def _is_html(start: str, declared: str) -> bool:
     """Tells HTML from other text, and refuses what is neither."""
     if _HTML_DOCUMENT.match(start):
         return True
-    if len(_BINARY.findall(start.encode(errors="replace"))) > len(start) // 100:
-        raise Unreadable("binary", "This is a binary file, not a page, a PDF or text.")
+    _refuse_binary(start)
     if "html" in declared:
         return "<" in start or not start.lstrip().startswith(("{", "["))
     named = declared.startswith("text/") or declared.endswith(("json", "xml"))
     return not named and bool(_HTML_TAG.match(start) or re.search("</(p|div|h1|title)>", start))
+
+
+def _refuse_binary(start: str) -> None:
+    if len(_BINARY.findall(start.encode(errors="replace"))) > len(start) // 100:
+        raise Unreadable("binary", "This is a binary file, not a page, a document or text.")

@@ -1,0 +1,1 @@
+"""Office files, e-books, CSV, notebooks and feeds. Only `types` is imported before one is read."""

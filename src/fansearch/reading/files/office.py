@@ -1,0 +1,81 @@
+"""Office files, e-books and CSV, through anydoc. Its calls that can upload a file are not used."""
+
+import anydoc
+
+from fansearch.reading import markup
+from fansearch.reading.document import Document, Unreadable
+from fansearch.reading.files import ooxml
+from fansearch.reading.files.archive import Archive, broken, encrypted
+from fansearch.reading.files.blocks import Writer
+from fansearch.reading.files.epub import prepare_epub
+from fansearch.reading.files.opendocument import prepare_opendocument
+from fansearch.reading.files.rtf import prepare_rtf
+
+_PREPARE = {
+    "docx": ooxml.prepare_docx,
+    "xlsx": ooxml.prepare_xlsx,
+    "pptx": ooxml.prepare_pptx,
+    "odt": prepare_opendocument,
+    "ods": prepare_opendocument,
+    "odp": prepare_opendocument,
+    "epub": prepare_epub,
+}
+_OLD_FORMAT = "(In this old format, raised text is not marked, and hidden cells are left out.)"
+
+
+def read_csv(text: str) -> Document:
+    return Document(Writer(_parse(text.encode(errors="replace"), "csv")).markdown(slides=False))
+
+
+def read_rtf(data: bytes) -> Document:
+    marked, cut_short = prepare_rtf(data.removeprefix(b"\xef\xbb\xbf").lstrip())
+    return _read(marked, "rtf", "(This file is cut short: its end is missing.)" * cut_short)
+
+
+def read_old_office(data: bytes) -> Document:
+    if "EncryptedPackage".encode("utf-16-le") in data:  # a newer file, locked inside an old one
+        raise encrypted()
+    return _read(data, None, _OLD_FORMAT)
+
+
+def read_zipped(data: bytes) -> Document:
+    archive = Archive(data)
+    if not (form := anydoc.format_from_bytes(data)):
+        if archive.damaged:
+            raise broken()
+        raise Unreadable("binary", "This is a zip archive, not a document.")
+    _PREPARE[form](archive)
+    about = {
+        field: markup.one_line(root.findtext(f".//{{*}}{field}") or "")[:300]
+        for _, root in archive.read(r"^docProps/core\.xml$|^meta\.xml$|\.opf$")
+        for field in ("title", "creator")
+    }
+    comments = [f"- {markup.plain(markup.one_line(text))}" for text in ooxml.comments(archive)]
+    names = markup.plain(markup.one_line(", ".join(sorted(archive.damaged)))[:300])
+    warning = names and f"(Text may be missing, as parts of this file are damaged: {names}.)"
+    body = _read(archive.packed(), form, warning)
+    return Document(
+        markup.joined(body.markdown, "## Comments" * bool(comments), "\n".join(comments)),
+        title=about.get("title") or body.title,
+        author=about.get("creator") or None,
+        links=body.links,
+    )
+
+
+def _read(data: bytes, form: anydoc.Format | None, warning: str) -> Document:
+    writer = Writer(_parse(data, form))
+    text = writer.markdown(slides=form in ("pptx", "odp"))
+    if warning and form and not text:
+        raise broken()
+    return Document(text and markup.joined(warning, text), links=tuple(writer.links)[:200])
+
+
+def _parse(data: bytes, form: anydoc.Format | None) -> anydoc.Document:
+    try:
+        return anydoc.to_document(data, form)
+    except anydoc.EncryptedError:
+        raise encrypted() from None
+    except anydoc.ResourceLimitError as error:
+        raise Unreadable("too_large", f"The file is too large to read ({error.limit}).") from None
+    except anydoc.ConvertError:
+        raise broken() from None

@@ -1,0 +1,80 @@
+"""The Markdown that PDFs and other files are written in, with a file's own text kept as text."""
+
+import re
+from collections.abc import Sequence
+
+from fansearch.reading import limits
+from fansearch.reading.document import Unreadable
+from fansearch.text import INVISIBLE, lowered, raised
+
+# Unicode's noncharacters, which no text holds, carry raised and lowered text through a parser.
+RAISED, LOWERED, END = "\ufdd0", "\ufdd1", "\ufdd2"
+
+_SCRIPT = re.compile(f"([{RAISED}{LOWERED}])([^{RAISED}{LOWERED}{END}]*){END}")
+_SCRIPT_MARKS = re.compile(f"[{RAISED}{LOWERED}{END}]")
+_INLINE_MARKUP = re.compile(r"(?<=\])\(|<(?=[a-zA-Z/!?])|`(?=``)|~(?=~~)|\\(?=[<`~])")
+_HEADING_MARK = re.compile(r"^( *)(#{1,6}\s)", re.MULTILINE)
+_PAGE_MARK = re.compile(r"^(?=\[Page \d+\][^\S\n]*$)", re.MULTILINE)
+
+
+def plain(text: str) -> str:
+    """Text that cannot turn into a link, a tag, a fence or a heading."""
+    text = _INLINE_MARKUP.sub(r"\\\g<0>", INVISIBLE.sub("", text).replace("\xa0", " "))
+    return _HEADING_MARK.sub(r"\1\\\2", text)
+
+
+def without_page_marks(markdown: str) -> str:
+    """Escapes each line that looks like our page mark, invisible characters aside."""
+    return _PAGE_MARK.sub(r"\\", INVISIBLE.sub("", markdown))
+
+
+def with_scripts(text: str) -> str:
+    """Writes out what stands between `RAISED` or `LOWERED` and `END`."""
+
+    def write(script: re.Match[str]) -> str:
+        mark, inside = script.groups()
+        after = " " * inside[-1:].isspace()
+        following = after or script.string[script.end() : script.end() + 1]
+        written = (raised if mark == RAISED else lowered)(inside, following)
+        return " " * (inside[:1].isspace() and bool(written)) + written + after
+
+    for mark in (RAISED, LOWERED):  # one script may come in several pieces
+        pieces = f"(?:{mark}[^{RAISED}{LOWERED}{END}]*{END}){{2,}}"
+        text = re.sub(pieces, lambda run: run[0][0] + _SCRIPT_MARKS.sub("", run[0]) + END, text)
+    for _ in range(2):  # a script may have a script of its own
+        text = _SCRIPT.sub(write, text)
+    return _SCRIPT_MARKS.sub(" ", text)
+
+
+def one_line(text: str) -> str:
+    return " ".join(text.split())
+
+
+def heading(text: str, level: int) -> str:
+    return f"{'#' * min(level, 6)} {one_line(text)}" if text.strip() else ""
+
+
+def fenced(code: str, language: str = "") -> str:
+    """A code block that no line of the code can close."""
+    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`{3,}", code))])
+    code = code.strip("\n").rstrip()
+    return f"{fence}{re.sub(r'[^a-zA-Z0-9+#-]', '', language)}\n{code}\n{fence}" if code else ""
+
+
+def table(rows: Sequence[Sequence[str]]) -> str:
+    """Rows of equal length, less the empty rows and columns. The first is the header."""
+    columns = [column for column in zip(*filter(any, rows), strict=True) if any(column)]
+    lines = [
+        "| " + " | ".join(one_line(cell).replace("|", r"\|") for cell in row) + " |"
+        for row in zip(*columns, strict=True)
+    ]
+    return "\n".join([lines[0], "|" + " --- |" * len(columns), *lines[1:]]) if lines else ""
+
+
+def joined(*blocks: str) -> str:
+    return "\n\n".join(filter(None, blocks))
+
+
+def refuse_over_limit(characters: int) -> None:
+    if characters > limits.TEXT_CHARACTERS:
+        raise Unreadable("too_large", f"The file has over {limits.TEXT_CHARACTERS:,} characters.")
