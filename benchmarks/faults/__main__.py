@@ -17,8 +17,8 @@ from benchmarks.faults.watch import Collections, Log, Stalls, Usage, usage
 from benchmarks.processes import REDIS, StandInProcess, isolated, store
 from benchmarks.tables import print_table
 from fansearch import InternetSearch
-from fansearch.engine.call import Call
-from fansearch.engine.order import Order
+from fansearch.engine.fetch import Fetch
+from fansearch.engine.request import SearchRequest
 
 SETTINGS = {
     "research_search_timeout_seconds": TIMEOUT_SECONDS,
@@ -74,7 +74,7 @@ async def trial(stand_ins: StandInProcess, url: str, options: argparse.Namespace
             watcher.result()
     idle = await usage()
     gc.collect()
-    kept = sum(type(thing) in (Order, Call) for thing in gc.get_objects())
+    kept = sum(type(thing) in (SearchRequest, Fetch) for thing in gc.get_objects())
     await client.close()
     await asyncio.sleep(_SAMPLE_SECONDS)
     closed = await usage()

@@ -8,8 +8,8 @@ from statistics import fmean, quantiles
 
 from benchmarks.speed.table import Row, at_least, at_most
 from benchmarks.speed.variants import Run
-from fansearch.engine.health.latency import Latency
-from fansearch.engine.waiting import Mode, Phase, Wait
+from fansearch.engine.state import LatencyTracker
+from fansearch.engine.waiting import Mode, Phase, WaitPolicy
 from fansearch.providers.registry import BUILT_IN
 
 LOG_NORMAL = {  # median seconds, and sigma
@@ -36,7 +36,7 @@ class _Leg:
 
 def _search(mode: Mode, legs: list[_Leg]) -> tuple[float, float]:
     """When it returns, and the share of the weight that it has heard by then."""
-    wait, now = Wait(mode), 0.0
+    wait, now = WaitPolicy(mode), 0.0
     for leg in sorted(legs, key=lambda it: it.ends_at):
         if (until := wait.until(legs, now)) < leg.ends_at:
             now = max(now, until)
@@ -49,7 +49,7 @@ def _search(mode: Mode, legs: list[_Leg]) -> tuple[float, float]:
 def simulate(mode: Mode, searches: int, seed: int) -> tuple[float, float]:
     """The p95 in seconds, and the percentage of the weight heard."""
     chance, outcomes = random.Random(seed), []
-    learnt = {name: Latency() for name in LOG_NORMAL}
+    learnt = {name: LatencyTracker() for name in LOG_NORMAL}
     for _ in range(searches):
         legs = []
         for name, (median, sigma) in LOG_NORMAL.items():

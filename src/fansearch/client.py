@@ -9,16 +9,16 @@ from typing import TYPE_CHECKING, Any, Self, TypeVar, Unpack
 import anyio
 
 from fansearch.engine import runtime
-from fansearch.engine.engine import Engine
-from fansearch.engine.feed import Feed
-from fansearch.engine.order import Options, Order, take_order, take_orders
 from fansearch.engine.plan import Names
+from fansearch.engine.request import Options, SearchRequest, make_request, make_requests
+from fansearch.engine.search import Engine
+from fansearch.engine.stream import ResultStream
 from fansearch.errors import SearchUnavailable
 from fansearch.results import Results
 from fansearch.settings import Settings
 
 if TYPE_CHECKING:
-    from fansearch.engine.audit import ProviderStatus
+    from fansearch.engine.status import ProviderStatus
     from fansearch.reading.evidence import Research
     from fansearch.reading.reader import Reader
 
@@ -119,7 +119,7 @@ class InternetSearch:
 
     async def providers(self, *, check: bool = False) -> "list[ProviderStatus]":
         """Who is on and why, which hosts get queries, breakers and spend. `check` tries each."""
-        from fansearch.engine.audit import audit
+        from fansearch.engine.status import audit
 
         return await self._call(audit, self._engine, check)
 
@@ -186,8 +186,12 @@ class InternetSearch:
         """Whether the source really holds the quote, with the closest passage."""
         return await self._read(lambda reader: reader.check_quote(url_or_id, quote, **options))
 
-    def _order(self, query: str, max_results: int, exclude: Names, options: Options) -> Order:
-        return take_order(self.settings, self._engine.roster, query, max_results, exclude, options)
+    def _order(
+        self, query: str, max_results: int, exclude: Names, options: Options
+    ) -> SearchRequest:
+        return make_request(
+            self.settings, self._engine.roster, query, max_results, exclude, options
+        )
 
     def _batch(
         self,
@@ -196,9 +200,9 @@ class InternetSearch:
         exclude: Names,
         concurrency: int,
         options: Options,
-    ) -> Feed[tuple[int, Results]]:
+    ) -> ResultStream[tuple[int, Results]]:
         _check_count("concurrency", concurrency)
-        orders = take_orders(self._order, queries, max_results, exclude, options)
+        orders = make_requests(self._order, queries, max_results, exclude, options)
         return self._engine.batch(orders, concurrency)
 
     async def _call(self, function: Callable[..., Awaitable[T]], *args: Any) -> T:

@@ -5,8 +5,8 @@ from functools import partial, wraps
 from typing import Any, Concatenate, ParamSpec, Self, TypeVar, Unpack
 
 from fansearch.client import InternetSearch
-from fansearch.engine.order import Options
 from fansearch.engine.plan import Names
+from fansearch.engine.request import Options
 from fansearch.results import Results
 from fansearch.settings import Settings
 

@@ -6,8 +6,8 @@ import respx
 from hypothesis import given
 from hypothesis import strategies as st
 
-from fansearch.engine import call
-from fansearch.engine.health.breaker import Breaker
+from fansearch.engine import fetch
+from fansearch.engine.state import CircuitBreaker
 from fansearch.testing import Reply
 
 
@@ -17,7 +17,7 @@ def ask(search, query="bees", **options):
 
 @given(st.lists(st.tuples(st.sampled_from(["ok", "fail", "neither", "lost"]), st.floats(0, 9))))
 def test_the_breaker_agrees_with_a_plain_model(calls):
-    breaker, now, failures, blocked_until = Breaker(), 0.0, 0, None
+    breaker, now, failures, blocked_until = CircuitBreaker(), 0.0, 0, None
     for ticket, (ending, pause) in enumerate(calls):
         now += pause
         assert breaker.allows(now) == (blocked_until is None or now >= blocked_until)
@@ -40,7 +40,7 @@ def test_the_breaker_agrees_with_a_plain_model(calls):
 
 
 def test_a_straggler_does_not_keep_the_breaker_open_longer():
-    breaker = Breaker()
+    breaker = CircuitBreaker()
     breaker.fail("a", "down", now=0, threshold=1, recovery=10)
     breaker.fail("b", "down", now=9, threshold=1, recovery=10)
 
@@ -111,7 +111,7 @@ def test_a_request_that_outlives_its_search_still_counts(make, stand_ins, eventu
 
 
 def test_closing_counts_a_request_that_is_long_overdue(make, stand_ins, monkeypatch):
-    monkeypatch.setitem(call._OVERDUE_WITHOUT_HISTORY, False, 0.01)
+    monkeypatch.setitem(fetch._OVERDUE_WITHOUT_HISTORY, False, 0.01)
     stand_ins["serper"].fault = "hang"
     with make(fansearch_breaker_threshold=1) as search:
         ask(search, deadline=0.2)

@@ -5,7 +5,7 @@ from urllib.parse import urlsplit
 import pytest
 
 from fansearch import SyncInternetSearch
-from fansearch.engine.health import presence
+from fansearch.engine import state
 from fansearch.providers.searxng import Searxng
 
 
@@ -51,7 +51,7 @@ def test_an_absent_searxng_is_looked_for_again(keyless, stand_ins, monkeypatch):
         search.search("ants")
     assert search.search("bees").providers["searxng"].status == "skipped"
 
-    monkeypatch.setattr(presence, "RECHECK_SECONDS", 0)
+    monkeypatch.setattr(state, "RECHECK_SECONDS", 0)
 
     assert search.search("bees").providers["searxng"].status == "ok"
 
@@ -95,7 +95,7 @@ def test_a_configured_searxng_that_is_down_is_an_outage(keyless, stand_ins, dead
 def test_a_searxng_that_has_stopped_is_an_outage(keyless, stand_ins, monkeypatch):
     search = keyless(stand_ins["searxng"].url)
     search.search("ants")
-    monkeypatch.setattr(presence, "RECHECK_SECONDS", 0)
+    monkeypatch.setattr(state, "RECHECK_SECONDS", 0)
     monkeypatch.setattr(Searxng, "recognises", lambda *_: False)
 
     results = search.search("bees")

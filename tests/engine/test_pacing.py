@@ -4,9 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from fansearch.engine.health.pace import Pace
-from fansearch.engine.health.spend import Spend
-from fansearch.engine.setbacks import parse_retry_after
+from fansearch.engine.errors import parse_retry_after
+from fansearch.engine.state import DailyUsage, RateLimiter
 from fansearch.providers.base import Rate
 from fansearch.testing import Reply, reset
 
@@ -17,7 +16,7 @@ def queries(count):
 
 @given(st.integers(1, 5), st.lists(st.floats(0, 2), max_size=40))
 def test_no_window_holds_more_than_the_rate(requests, pauses):
-    pace, rate, now, sent = Pace(), Rate(requests, 3), 0.0, []
+    pace, rate, now, sent = RateLimiter(), Rate(requests, 3), 0.0, []
     for pause in pauses:
         now += pause
         if not pace.delay(rate, now):
@@ -29,7 +28,7 @@ def test_no_window_holds_more_than_the_rate(requests, pauses):
 
 
 def test_the_slot_of_a_killed_process_lapses():
-    pace, rate = Pace(), Rate(1, 3, concurrency=1)
+    pace, rate = RateLimiter(), Rate(1, 3, concurrency=1)
     pace.start(rate, "killed", now=0, until=16)
 
     assert pace.is_full(rate, 15)
@@ -37,7 +36,7 @@ def test_the_slot_of_a_killed_process_lapses():
 
 
 def test_spend_starts_again_at_midnight_utc_and_not_twice():
-    spend = Spend()
+    spend = DailyUsage()
     spend.add(5, now=86_399)
     spend.add(1, now=86_400)
     spend.add(1, now=86_399)  # a machine whose clock is behind

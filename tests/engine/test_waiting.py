@@ -3,9 +3,9 @@ from types import SimpleNamespace
 
 import pytest
 
-from fansearch.engine.health import latency
-from fansearch.engine.health.latency import Latency
-from fansearch.engine.waiting import Wait
+from fansearch.engine import state
+from fansearch.engine.state import LatencyTracker
+from fansearch.engine.waiting import WaitPolicy
 
 WEIGHTS = {"gemini": 1.4, "serper": 1.2, "searxng": 1.1, "arxiv": 0.9, "crossref": 0.8, "wiki": 0.6}
 
@@ -40,20 +40,20 @@ def standings(overdue_at=inf, **phases):
     ],
 )
 def test_when_each_mode_stops(mode, phases, until):
-    assert Wait(mode).until(standings(**phases), now=1) == until
+    assert WaitPolicy(mode).until(standings(**phases), now=1) == until
 
 
 def test_a_deadline_bounds_every_mode():
-    assert Wait("thorough", deadline=2).until(standings(gemini="working"), now=0) == 2
+    assert WaitPolicy("thorough", deadline=2).until(standings(gemini="working"), now=0) == 2
 
 
 def test_an_overdue_provider_is_dropped_only_once_enough_has_arrived():
-    assert Wait("balanced").until(standings(1.2, gemini="working", serper="rows"), 1) == 1.2
-    assert Wait("balanced").until(standings(1.2, serper="working", wiki="rows"), 1) == 6
+    assert WaitPolicy("balanced").until(standings(1.2, gemini="working", serper="rows"), 1) == 1.2
+    assert WaitPolicy("balanced").until(standings(1.2, serper="working", wiki="rows"), 1) == 6
 
 
 def test_patience_follows_a_provider_that_became_slower():
-    usual = Latency()
+    usual = LatencyTracker()
     assert usual.patience is None
     for _ in range(20):
         usual.observe(0.3)
@@ -90,8 +90,8 @@ def test_a_hung_provider_does_not_hold_the_search_to_its_timeout(make, stand_ins
 def test_a_slower_provider_is_dropped_and_then_heard_again(
     make, stand_ins, monkeypatch, eventually
 ):
-    monkeypatch.setattr(latency, "_LEAST_PATIENCE", 0.1)
-    monkeypatch.setattr(latency, "_REMEMBERED", 8)
+    monkeypatch.setattr(state, "_LEAST_PATIENCE", 0.1)
+    monkeypatch.setattr(state, "_REMEMBERED", 8)
     search, names = make(), "serper,google_grounded"
     for _ in range(10):
         search.search("bees", providers=names)

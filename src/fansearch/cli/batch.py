@@ -6,7 +6,7 @@ import click
 
 from fansearch.cli import display, options
 from fansearch.cli.session import UNANSWERED, client
-from fansearch.engine.order import MAX_BATCH
+from fansearch.engine.request import MAX_BATCH
 from fansearch.query.parse import MAX_QUERY_LENGTH, parse_query
 from fansearch.results import Results
 

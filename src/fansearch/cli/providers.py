@@ -6,7 +6,7 @@ import click
 
 from fansearch.cli import display, options
 from fansearch.cli.session import UNANSWERED, client
-from fansearch.engine.audit import ProviderStatus
+from fansearch.engine.status import ProviderStatus
 
 
 @click.command("providers")

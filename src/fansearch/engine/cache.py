@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from hashlib import sha256
 from typing import Any
 
-from fansearch.engine.channel import Channel
+from fansearch.engine.configured import ConfiguredProvider
 from fansearch.hit import Hit
 from fansearch.query.model import PAGE_SIZE, Filter, Query
 from fansearch.store.protocol import Store
@@ -14,7 +14,7 @@ TIMELY_SECONDS = 120  # news, and searches for what is recent, go stale sooner
 
 
 @dataclass(slots=True)
-class Harvest:
+class ProviderResult:
     depth: int  # rows asked for; it also serves any search for fewer
     hits: list[Hit] = field(default_factory=list)
     partial: str = ""
@@ -30,7 +30,7 @@ class Harvest:
         return bool(self.hits or not self.partial)
 
 
-def cache_key(channel: Channel, query: Query) -> str:
+def cache_key(channel: ConfiguredProvider, query: Query) -> str:
     """The same for every `max_results`, and for all queries that make the same request."""
     usual = query if query.max_results == PAGE_SIZE else replace(query, max_results=PAGE_SIZE)
     request = channel.provider.request(usual)
@@ -38,7 +38,7 @@ def cache_key(channel: Channel, query: Query) -> str:
     return sha256(repr((*parts, request.headers, request.body)).encode()).hexdigest()[:32]
 
 
-def lifetime(channel: Channel, query: Query) -> float:
+def lifetime(channel: ConfiguredProvider, query: Query) -> float:
     if channel.provider.grounded:
         return 0  # Google's terms forbid storing its replies
     seconds = channel.settings.fansearch_cache_seconds
@@ -46,13 +46,13 @@ def lifetime(channel: Channel, query: Query) -> float:
     return min(seconds / 3, TIMELY_SECONDS) if timely else seconds
 
 
-async def look_up(store: Store, key: str, query: Query, max_age: float) -> Harvest | None:
-    found = await store.load("pages", key, Harvest)
+async def look_up(store: Store, key: str, query: Query, max_age: float) -> ProviderResult | None:
+    found = await store.load("pages", key, ProviderResult)
     if found is None or found.depth < query.depth or time.time() - found.gathered_at > max_age:
         return None
     return found
 
 
-def keep(store: Store, key: str, harvest: Harvest, seconds: float) -> None:
+def keep(store: Store, key: str, harvest: ProviderResult, seconds: float) -> None:
     harvest.gathered_at = time.time()
     store.save("pages", {key: harvest}, seconds)

@@ -5,18 +5,20 @@ from collections.abc import Callable
 from math import inf
 from time import monotonic
 
-from fansearch.engine.call import Call
-from fansearch.engine.channel import Channel
-from fansearch.engine.order import Order
+from fansearch.engine.configured import ConfiguredProvider
+from fansearch.engine.fetch import Fetch
+from fansearch.engine.request import SearchRequest
 from fansearch.engine.runtime import Runtime
-from fansearch.engine.waiting import Phase, Wait
+from fansearch.engine.waiting import Phase, WaitPolicy
 from fansearch.results import Outcome
 
 
 class Leg:
     """One provider's part in one search. It follows a call that other searches may share."""
 
-    def __init__(self, fanout: "Fanout", channel: Channel, call: Call, horizon: float) -> None:
+    def __init__(
+        self, fanout: "Fanout", channel: ConfiguredProvider, call: Fetch, horizon: float
+    ) -> None:
         self._fanout = fanout
         self.channel = channel
         self.call = call
@@ -53,14 +55,14 @@ class Leg:
 
 class Fanout:
     def __init__(
-        self, runtime: Runtime, order: Order, on_progress: Callable[["Fanout"], None] | None
+        self, runtime: Runtime, order: SearchRequest, on_progress: Callable[["Fanout"], None] | None
     ) -> None:
         self.order = order
         self.legs: list[Leg] = []
         self.finished = False
         self.runtime = runtime
         self._on_progress = on_progress
-        self._wait = Wait(order.mode, order.deadline)
+        self._wait = WaitPolicy(order.mode, order.deadline)
         self._over: asyncio.Future[None] = asyncio.Future()
         self._timer: asyncio.TimerHandle | None = None
         self._timer_at = inf
@@ -82,10 +84,10 @@ class Fanout:
             for leg in self.legs:
                 leg.call.leave(leg)
 
-    def _ask(self, channel: Channel) -> None:
+    def _ask(self, channel: ConfiguredProvider) -> None:
         order = self.order
         try:
-            call = Call.join(
+            call = Fetch.join(
                 self.runtime, channel, order.query, fresh=order.fresh, checking=order.checking
             )
         except Exception as error:
@@ -126,5 +128,5 @@ class Fanout:
             self._timer = asyncio.get_running_loop().call_later(max(seconds, 0.001), self.review)
 
 
-def _is_absent(call: Call) -> bool:
+def _is_absent(call: Fetch) -> bool:
     return call.setback is not None and call.setback.reason == "absent"

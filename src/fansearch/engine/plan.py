@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from fansearch.engine.channel import Channel
-from fansearch.engine.roster import STAND_IN, Roster, provider_class, unknown_among
+from fansearch.engine.configured import ConfiguredProvider
+from fansearch.engine.enabled import FALLBACK, EnabledProviders, provider_class, unknown_among
 from fansearch.engine.waiting import Mode
 from fansearch.query.model import Query
 from fansearch.results import Outcome
@@ -15,12 +15,12 @@ Names = str | Iterable[str] | None
 
 @dataclass(slots=True)
 class Plan:
-    asked: list[Channel]
+    asked: list[ConfiguredProvider]
     skipped: dict[str, Outcome]
-    reserve: Channel | None = None  # asked if the one general-web provider proves absent
+    reserve: ConfiguredProvider | None = None  # asked if the one general-web provider proves absent
 
 
-def plan(roster: Roster, query: Query, mode: Mode, only: Names, exclude: Names) -> Plan:
+def plan(roster: EnabledProviders, query: Query, mode: Mode, only: Names, exclude: Names) -> Plan:
     chosen = None if only is None else _checked("providers", only)
     excluded = frozenset() if exclude is None else _checked("exclude_providers", exclude)
     if chosen is not None and not chosen & roster.channels.keys():
@@ -43,7 +43,7 @@ def plan(roster: Roster, query: Query, mode: Mode, only: Names, exclude: Names) 
         _spare_grounded(result, chosen or frozenset())
     if (
         roster.stand_in
-        and (chosen is None or STAND_IN in chosen)
+        and (chosen is None or FALLBACK in chosen)
         and not any(provider_class(name).kind == "web" for name in excluded)
         and not roster.stand_in.provider.cannot_serve(query)
     ):

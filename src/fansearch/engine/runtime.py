@@ -11,14 +11,14 @@ from typing import TYPE_CHECKING
 
 from cachetools import LRUCache
 
+from fansearch.engine.errors import NotSent
 from fansearch.engine.loop import BackgroundLoop
-from fansearch.engine.setbacks import Refusal
 from fansearch.http.sender import Sender, open_sender
 from fansearch.store import open_store
 from fansearch.store.protocol import Store
 
 if TYPE_CHECKING:
-    from fansearch.engine.call import Call
+    from fansearch.engine.fetch import Fetch
     from fansearch.settings import Settings
 
 _EXIT_SECONDS = 1.5
@@ -29,7 +29,7 @@ class Queue:
 
     def __init__(self) -> None:
         self.front = asyncio.Lock()
-        self.obstacle: Refusal  # what the first waits for, set before anyone queues
+        self.obstacle: NotSent  # what the first waits for, set before anyone queues
         self.slot_freed = asyncio.Event()
         self.greeting = asyncio.Lock()
 
@@ -39,7 +39,7 @@ class Runtime:
 
     def __init__(self, loop: BackgroundLoop) -> None:
         self.loop = loop
-        self.calls: dict[Hashable, Call] = {}
+        self.calls: dict[Hashable, Fetch] = {}
         self.queues: defaultdict[Hashable, Queue] = defaultdict(Queue)
         self.rankings: LRUCache[Hashable, bytes] = LRUCache(512)
         self._stores: dict[str, Store] = {}
@@ -56,7 +56,7 @@ class Runtime:
             self._senders[key] = open_sender(*key)
         return self._senders[key]
 
-    async def close(self, calls: "list[Call]") -> None:
+    async def close(self, calls: "list[Fetch]") -> None:
         """Drops these calls and closes what is idle. All reopens on use."""
         if dropped := [call.drop() for call in calls]:
             await asyncio.wait(dropped)

@@ -34,7 +34,7 @@ class Standing(Protocol):
     overdue_at: float  # when it will be well past its usual time
 
 
-class Wait:
+class WaitPolicy:
     def __init__(self, mode: Mode, deadline: float = inf) -> None:
         self._policy = POLICIES[mode]
         self.deadline = deadline

@@ -7,7 +7,7 @@ import orjson
 from fastapi import Response
 from fastapi.responses import StreamingResponse
 
-from fansearch.engine.audit import ProviderStatus
+from fansearch.engine.status import ProviderStatus
 from fansearch.render import notice
 from fansearch.server import shapes
 from fansearch.server.routing import Search, json_reply, json_router

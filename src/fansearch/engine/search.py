@@ -5,12 +5,12 @@ from collections.abc import Callable
 from time import monotonic
 
 from fansearch.engine import runtime, sources, telemetry
-from fansearch.engine.channel import store_url
+from fansearch.engine.configured import store_url
+from fansearch.engine.enabled import EnabledProviders
 from fansearch.engine.fanout import Fanout
-from fansearch.engine.feed import Feed
-from fansearch.engine.order import Order
-from fansearch.engine.report import report
-from fansearch.engine.roster import Roster
+from fansearch.engine.request import SearchRequest
+from fansearch.engine.results import report
+from fansearch.engine.stream import ResultStream
 from fansearch.extras import require
 from fansearch.results import Results
 from fansearch.settings import Settings
@@ -21,7 +21,7 @@ _FLUSH_SECONDS = 0.1
 class Engine:
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
-        self.roster = Roster(settings)
+        self.roster = EnabledProviders(settings)
         self.store_url = store_url(settings)
         if settings.fansearch_sender == "aiohttp":
             require("fast", "aiohttp", needed_by="FANSEARCH_SENDER=aiohttp")
@@ -33,7 +33,7 @@ class Engine:
         return runtime.current(fast=self.settings.fansearch_sender == "aiohttp")
 
     async def search(
-        self, order: Order, on_progress: Callable[[Results], None] | None = None
+        self, order: SearchRequest, on_progress: Callable[[Results], None] | None = None
     ) -> Results:
         def progress(fanout: Fanout) -> None:
             if on_progress:
@@ -55,13 +55,15 @@ class Engine:
         sources.remember(self.runtime, self.store_url, results)
         return results
 
-    def stream(self, order: Order) -> Feed[Results]:
+    def stream(self, order: SearchRequest) -> ResultStream[Results]:
         async def produce(emit: Callable[[Results], None]) -> None:
             emit(await self.search(order, emit))
 
-        return Feed(self.runtime.loop, produce)
+        return ResultStream(self.runtime.loop, produce)
 
-    def batch(self, orders: list[Order], concurrency: int) -> Feed[tuple[int, Results]]:
+    def batch(
+        self, orders: list[SearchRequest], concurrency: int
+    ) -> ResultStream[tuple[int, Results]]:
         """Each search's results as it ends, with its place among the orders."""
         waiting = enumerate(orders)
 
@@ -75,7 +77,7 @@ class Engine:
                 for _ in range(min(concurrency, len(orders))):
                     group.create_task(work(emit))
 
-        return Feed(self.runtime.loop, produce)
+        return ResultStream(self.runtime.loop, produce)
 
     async def recall(self, row_id: str) -> dict[str, str] | None:
         return await sources.recall(self.runtime, self.store_url, row_id)

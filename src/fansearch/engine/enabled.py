@@ -2,13 +2,13 @@
 
 from collections.abc import Iterable, Mapping
 
-from fansearch.engine.channel import Channel
+from fansearch.engine.configured import ConfiguredProvider
 from fansearch.errors import SettingsError
 from fansearch.providers.base import Provider
 from fansearch.providers.registry import BUILT_IN, plugins
 from fansearch.settings import Settings
 
-STAND_IN = "youcom"
+FALLBACK = "youcom"
 _NAME_SETTINGS = (
     "fansearch_providers",
     "fansearch_exclude_providers",
@@ -35,7 +35,7 @@ def provider_class(name: str) -> type[Provider]:
     return BUILT_IN.get(name) or plugins()[name]
 
 
-class Roster:
+class EnabledProviders:
     def __init__(self, settings: Settings) -> None:
         for setting in _NAME_SETTINGS:
             if problem := unknown_among(getattr(settings, setting) or ()):
@@ -43,7 +43,7 @@ class Roster:
         self._settings = settings
         self._named = settings.fansearch_extra_providers | (settings.fansearch_providers or set())
         self.channels = {
-            name: Channel(_guarded(provider_class(name)(settings), settings), settings)
+            name: ConfiguredProvider(_guarded(provider_class(name)(settings), settings), settings)
             for name in (*BUILT_IN, *sorted(self._named - BUILT_IN.keys()))
             if not self.why_off(name)
         }
@@ -59,7 +59,7 @@ class Roster:
             return "name it in FANSEARCH_EXTRA_PROVIDERS"
         return kind(settings).missing()
 
-    def _stand_in(self) -> Channel | None:
+    def _stand_in(self) -> ConfiguredProvider | None:
         """Keyless You.com, for users who have shown no preference for any general-web provider."""
         settings = self._settings
         mentioned = self._named | settings.fansearch_exclude_providers
@@ -69,9 +69,9 @@ class Roster:
             or any(it.web and not it.provider.greetings() for it in self.channels.values())
         ):
             return None
-        kind = BUILT_IN[STAND_IN]
+        kind = BUILT_IN[FALLBACK]
         keyless = settings.model_copy(update=dict.fromkeys(kind.key_settings))
-        return Channel(kind(keyless), settings, stand_in=True)
+        return ConfiguredProvider(kind(keyless), settings, stand_in=True)
 
 
 def _guarded(provider: Provider, settings: Settings) -> Provider:

@@ -5,7 +5,7 @@ import time
 from email.utils import mktime_tz, parsedate_tz
 from math import ceil
 
-from fansearch.engine.health.rest import KEY_PAUSE_SECONDS
+from fansearch.engine.state import KEY_PAUSE_SECONDS
 from fansearch.providers.base import Failure
 from fansearch.results import Outcome, Status
 
@@ -13,7 +13,7 @@ _STATUS: dict[str, Status] = {"timeout": "timeout", "rate_limit": "rate_limited"
 _BACKOFF_SECONDS = {"unreachable": 0.05, "server_error": 0.2, "rate_limit": 0.7}
 
 
-class Refusal(Exception):
+class NotSent(Exception):
     """We chose not to send the request. That says nothing of the provider's health."""
 
     def __init__(self, status: Status, reason: str, detail: str) -> None:

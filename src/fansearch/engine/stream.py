@@ -10,7 +10,7 @@ T = TypeVar("T")
 Producer = Callable[[Callable[[T], None]], Coroutine[Any, Any, None]]
 
 
-class Feed(Generic[T]):
+class ResultStream(Generic[T]):
     """It starts when the first item is asked for, and runs on however slowly they are taken."""
 
     def __init__(self, loop: BackgroundLoop, produce: Producer[T]) -> None:

@@ -5,15 +5,14 @@ from dataclasses import dataclass, field
 from time import monotonic
 from urllib.parse import urlsplit
 
-from fansearch.engine.channel import Channel
-from fansearch.engine.engine import Engine
-from fansearch.engine.gate import records_of
-from fansearch.engine.health import Health
-from fansearch.engine.health.spend import Spend
-from fansearch.engine.order import Order
+from fansearch.engine.admission import records_of
+from fansearch.engine.configured import ConfiguredProvider
+from fansearch.engine.enabled import known_providers
+from fansearch.engine.errors import come_back_in
 from fansearch.engine.plan import Plan
-from fansearch.engine.roster import known_providers
-from fansearch.engine.setbacks import come_back_in
+from fansearch.engine.request import SearchRequest
+from fansearch.engine.search import Engine
+from fansearch.engine.state import DailyUsage, ProviderState
 from fansearch.http.routing import proxy_for
 from fansearch.query.parse import parse_query
 from fansearch.results import Outcome
@@ -56,8 +55,8 @@ async def audit(engine: Engine, check: bool) -> list[ProviderStatus]:
     return statuses
 
 
-async def _fill_in(status: ProviderStatus, channel: Channel, engine: Engine) -> None:
-    def read(health: Health, spend: Spend) -> None:
+async def _fill_in(status: ProviderStatus, channel: ConfiguredProvider, engine: Engine) -> None:
+    def read(health: ProviderState, spend: DailyUsage) -> None:
         now, rest = time.time(), health.rest
         status.breaker, status.requests_today = health.breaker.state, spend.today(now)
         if rest.until > now:
@@ -72,7 +71,7 @@ async def _fill_in(status: ProviderStatus, channel: Channel, engine: Engine) -> 
         status.why = "it has credentials"
 
 
-def _hosts(channel: Channel) -> dict[str, str]:
+def _hosts(channel: ConfiguredProvider) -> dict[str, str]:
     hosts = dict(channel.provider.destinations())
     scheme = urlsplit(channel.provider.base_url).scheme
     for host in list(hosts):
@@ -85,6 +84,6 @@ async def _check(engine: Engine) -> dict[str, Outcome]:
     """One real request to each, past any open breaker or paused key, but within its limits."""
     roster = engine.roster
     plan = Plan(list(roster.channels.values()), {}, reserve=roster.stand_in)
-    order = Order(parse_query(_CHECK_QUERY), plan, monotonic(), "thorough")
+    order = SearchRequest(parse_query(_CHECK_QUERY), plan, monotonic(), "thorough")
     order.fresh = order.checking = True
     return (await engine.search(order)).providers

@@ -15,7 +15,7 @@ def store_url(settings: Settings) -> str:
     )
 
 
-class Channel:
+class ConfiguredProvider:
     def __init__(self, provider: Provider, settings: Settings, *, stand_in: bool = False) -> None:
         self.provider = provider
         self.settings = settings

@@ -7,8 +7,8 @@ from math import inf
 from time import monotonic
 from typing import Any, TypedDict
 
+from fansearch.engine.enabled import EnabledProviders
 from fansearch.engine.plan import Names, Plan, plan
-from fansearch.engine.roster import Roster
 from fansearch.engine.waiting import POLICIES, Mode
 from fansearch.query.model import Query
 from fansearch.query.parse import parse_query
@@ -36,7 +36,7 @@ class Options(TypedDict, total=False):
 
 
 @dataclass(slots=True)
-class Order:
+class SearchRequest:
     query: Query
     plan: Plan
     started_at: float
@@ -50,14 +50,14 @@ class Order:
         return self.started_at + self.deadline - monotonic()
 
 
-def take_order(
+def make_request(
     settings: Settings,
-    roster: Roster,
+    roster: EnabledProviders,
     text: str,
     max_results: int,
     exclude_providers: Names,
     options: Options,
-) -> Order:
+) -> SearchRequest:
     """Raises a `ValueError` that names the bad argument."""
     started_at = monotonic()
     if unknown := options.keys() - Options.__optional_keys__:
@@ -71,22 +71,22 @@ def take_order(
     rest["language"] = rest.get("language") or settings.fansearch_language
     query = parse_query(text, max_results=max_results, **rest)
     asked = plan(roster, query, mode, only, exclude_providers)
-    return Order(query, asked, started_at, mode, deadline, fresh, explain)
+    return SearchRequest(query, asked, started_at, mode, deadline, fresh, explain)
 
 
-def take_orders(
-    take: Callable[[str, int, Names, Options], Order],
+def make_requests(
+    take: Callable[[str, int, Names, Options], SearchRequest],
     texts: Iterable[str],
     max_results: int,
     exclude_providers: Names,
     options: Options,
-) -> list[Order]:
+) -> list[SearchRequest]:
     """One order for each query of a batch."""
     if isinstance(texts, str) or not isinstance(texts, Iterable):
         raise ValueError(f"queries must be a list of queries, not {texts!r:.80}.")
     exclude_providers = _reusable(exclude_providers)
     reusable: Any = {name: _reusable(value) for name, value in options.items()}
-    orders: list[Order] = []
+    orders: list[SearchRequest] = []
     for text in texts:
         if len(orders) == MAX_BATCH:
             raise ValueError(f"A batch holds at most {MAX_BATCH:,} queries.")

@@ -5,28 +5,26 @@ import time
 from contextlib import suppress
 from dataclasses import replace
 
-from fansearch.engine.channel import Channel
-from fansearch.engine.gate import records_of
-from fansearch.engine.health import Health
-from fansearch.engine.health.presence import Presence
-from fansearch.engine.health.spend import Spend
+from fansearch.engine.admission import records_of
+from fansearch.engine.configured import ConfiguredProvider
+from fansearch.engine.errors import NotSent
 from fansearch.engine.runtime import Runtime
-from fansearch.engine.setbacks import Refusal
+from fansearch.engine.state import DailyUsage, HealthCheck, ProviderState
 from fansearch.http.sender import SEND_ERRORS
 
 _GREETING_SECONDS = 1.5
 
 
-async def greet(runtime: Runtime, channel: Channel) -> None:
-    """Raises `Refusal` unless the provider is there."""
+async def greet(runtime: Runtime, channel: ConfiguredProvider) -> None:
+    """Raises `NotSent` unless the provider is there."""
     store, records = runtime.store(channel.store_url), records_of(channel)
     arrived_at = time.time()
     async with runtime.queues[channel.store_url, channel.identity].greeting:
-        presence: Presence = await store.update(records, lambda it, _: replace(it.presence))
+        presence: HealthCheck = await store.update(records, lambda it, _: replace(it.presence))
         if presence.is_stale(time.time()) and presence.checked_at < arrived_at:
             present = await _answers(runtime, channel)
 
-            def note(health: Health, _: Spend) -> Presence:
+            def note(health: ProviderState, _: DailyUsage) -> HealthCheck:
                 health.presence.note(present, time.time())
                 return replace(health.presence)
 
@@ -36,11 +34,11 @@ async def greet(runtime: Runtime, channel: Channel) -> None:
     address, setting = channel.provider.base_url, channel.provider.url_setting.upper()
     if presence.ever_seen:
         detail = f"It ran at {address} and has stopped. Start it again, or set {setting}."
-        raise Refusal("error", "unreachable", detail)
-    raise Refusal("skipped", "absent", f"It is not running at {address}; see {setting}.")
+        raise NotSent("error", "unreachable", detail)
+    raise NotSent("skipped", "absent", f"It is not running at {address}; see {setting}.")
 
 
-async def _answers(runtime: Runtime, channel: Channel) -> bool:
+async def _answers(runtime: Runtime, channel: ConfiguredProvider) -> bool:
     sender = runtime.sender(channel.settings)
     with suppress(*SEND_ERRORS):
         async with asyncio.timeout(_GREETING_SECONDS):

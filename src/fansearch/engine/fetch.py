@@ -12,14 +12,14 @@ from math import inf
 from time import monotonic
 from typing import Protocol
 
-from fansearch.engine import cache, setbacks
-from fansearch.engine.cache import Harvest
-from fansearch.engine.channel import Channel
-from fansearch.engine.exchange import exchange, resolved, timed_out
-from fansearch.engine.gate import Gate, Pass, store_for
-from fansearch.engine.greeting import greet
+from fansearch.engine import cache, errors
+from fansearch.engine.admission import Admission, Permit, store_for
+from fansearch.engine.cache import ProviderResult
+from fansearch.engine.configured import ConfiguredProvider
+from fansearch.engine.errors import NotSent
+from fansearch.engine.health_check import greet
 from fansearch.engine.runtime import Runtime
-from fansearch.engine.setbacks import Refusal
+from fansearch.engine.send import exchange, resolved, timed_out
 from fansearch.http.sender import Sender
 from fansearch.providers.base import Failure, Page
 from fansearch.query.model import Query
@@ -38,12 +38,17 @@ class Listener(Protocol):
     def changed(self) -> None: ...
 
 
-class Call:
+class Fetch:
     def __init__(
-        self, runtime: Runtime, channel: Channel, query: Query, cache_key: str, key: Hashable
+        self,
+        runtime: Runtime,
+        channel: ConfiguredProvider,
+        query: Query,
+        cache_key: str,
+        key: Hashable,
     ) -> None:
         self.channel = channel
-        self.harvest: Harvest | None = None
+        self.harvest: ProviderResult | None = None
         self.setback: Outcome | None = None
         self.queued: Outcome | None = None  # why it has to wait, while it does
         self.cached = self.done = False
@@ -61,8 +66,14 @@ class Call:
 
     @classmethod
     def join(
-        cls, runtime: Runtime, channel: Channel, query: Query, *, fresh: bool, checking: bool
-    ) -> "Call":
+        cls,
+        runtime: Runtime,
+        channel: ConfiguredProvider,
+        query: Query,
+        *,
+        fresh: bool,
+        checking: bool,
+    ) -> "Fetch":
         cache_key = cache.cache_key(channel, query)
         key = (cache_key, query.depth, fresh, checking, channel.manner)
         if (call := runtime.calls.get(key)) is None:
@@ -97,13 +108,13 @@ class Call:
                 self.harvest = await cache.look_up(store, self._cache_key, self._query, lifetime)
                 self.cached = self.harvest is not None
             if not self.cached:
-                gate = Gate(self._runtime, self.channel, store, checking=checking)
+                gate = Admission(self._runtime, self.channel, store, checking=checking)
                 harvest = await self._gather(gate)
                 if lifetime and harvest.is_conclusive:
                     cache.keep(store, self._cache_key, harvest, lifetime)
         except Failure:
             pass  # already noted
-        except Refusal as refusal:
+        except NotSent as refusal:
             self.setback = self.setback or refusal.outcome
         except Exception as error:
             problem = self.channel.redactor.text(repr(error))
@@ -114,8 +125,8 @@ class Call:
             self._unlist()
             self._tell()
 
-    async def _gather(self, gate: Gate) -> Harvest:
-        provider, harvest = self.channel.provider, Harvest(self._query.depth)
+    async def _gather(self, gate: Admission) -> ProviderResult:
+        provider, harvest = self.channel.provider, ProviderResult(self._query.depth)
         self._sender = self._runtime.sender(self.channel.settings)  # its import takes no slot
         if provider.greetings():
             self._on_wire = True
@@ -139,14 +150,14 @@ class Call:
             await self._resolve_links(harvest)
         return harvest
 
-    async def _ask(self, gate: Gate, query: Query) -> Page:
+    async def _ask(self, gate: Admission, query: Query) -> Page:
         """One page, retried once. The pair counts once toward the breaker."""
         admitted = await self._enter(gate)
         try:
             try:
                 return await self._send(gate, admitted, query)
             except Failure as failure:
-                delay = setbacks.retry_delay(failure)
+                delay = errors.retry_delay(failure)
                 if admitted.is_probe or delay is None or delay >= self._time_left():
                     raise
             self.overdue_at += delay
@@ -156,15 +167,15 @@ class Call:
             gate.conclude(self._failure)
             raise
 
-    async def _enter(self, gate: Gate) -> Pass:
+    async def _enter(self, gate: Admission) -> Permit:
         if not self.listeners:
-            raise Refusal("late", "unwanted", "Every search that wanted it has returned.")
+            raise NotSent("late", "unwanted", "Every search that wanted it has returned.")
         queue_until = monotonic() + self.channel.timeout
         return await gate.enter(
             lambda: min(self._time_left(), queue_until - monotonic()), self._note_queued
         )
 
-    def _note_queued(self, obstacle: Refusal) -> None:
+    def _note_queued(self, obstacle: NotSent) -> None:
         self.queued = obstacle.outcome
         self._tell()
 
@@ -172,7 +183,7 @@ class Call:
         listened_until = max((listener.horizon for listener in self.listeners), default=0.0)
         return min(listened_until, self._timeout_at) - monotonic()
 
-    async def _send(self, gate: Gate, admitted: Pass, query: Query) -> Page:
+    async def _send(self, gate: Admission, admitted: Permit, query: Query) -> Page:
         sent_at = monotonic()
         self._timeout_at = min(self._timeout_at, sent_at + self.channel.timeout)
         self.queued, self._on_wire = None, True
@@ -198,9 +209,9 @@ class Call:
         return page
 
     def _note(self, failure: Failure) -> None:
-        self._failure, self.setback = failure, setbacks.outcome_of(failure)
+        self._failure, self.setback = failure, errors.outcome_of(failure)
 
-    async def _resolve_links(self, harvest: Harvest) -> None:
+    async def _resolve_links(self, harvest: ProviderResult) -> None:
         hits = harvest.hits
 
         async def resolve(place: int) -> None:

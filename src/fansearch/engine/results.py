@@ -6,7 +6,7 @@ from time import monotonic
 
 import orjson
 
-from fansearch.engine.cache import Harvest
+from fansearch.engine.cache import ProviderResult
 from fansearch.engine.fanout import Fanout, Leg
 from fansearch.hit import Hit
 from fansearch.query.filters import ENFORCED, date_fit, screen
@@ -75,7 +75,7 @@ def _answered(fanout: Fanout, outcomes: dict[str, Outcome]) -> bool:
     return any(outcome.answered for outcome in outcomes.values())
 
 
-def _answer(leg: Leg, harvest: Harvest, fanout: Fanout) -> Outcome:
+def _answer(leg: Leg, harvest: ProviderResult, fanout: Fanout) -> Outcome:
     if not harvest.is_conclusive:
         return Outcome("error", "inconclusive", harvest.partial)
     outcome = Outcome("ok" if harvest.hits else "empty", cached=leg.call.cached)
@@ -100,7 +100,7 @@ def _setback(leg: Leg, fanout: Fanout) -> Outcome:
     return Outcome("late", "slow", 'It was still working; mode "thorough" waits for it.')
 
 
-def _handling(leg: Leg, harvest: Harvest, query: Query) -> dict[str, Handling]:
+def _handling(leg: Leg, harvest: ProviderResult, query: Query) -> dict[str, Handling]:
     native = set(
         leg.channel.provider.applies(query) if harvest.applied is None else harvest.applied
     )

@@ -6,8 +6,8 @@ from dataclasses import replace
 
 import orjson
 
-from fansearch.engine.channel import Channel
-from fansearch.engine.setbacks import parse_retry_after
+from fansearch.engine.configured import ConfiguredProvider
+from fansearch.engine.errors import parse_retry_after
 from fansearch.hit import Hit
 from fansearch.http.body import BadEncoding, TooLarge
 from fansearch.http.messages import Request, Response
@@ -20,7 +20,9 @@ _LINK_SECONDS = 3.0
 _DETAIL_LENGTH = 500
 
 
-async def exchange(sender: Sender, channel: Channel, query: Query, seconds: float) -> Page:
+async def exchange(
+    sender: Sender, channel: ConfiguredProvider, query: Query, seconds: float
+) -> Page:
     provider, tokens = channel.provider, []
     response: Response | None = None
     try:
@@ -54,7 +56,7 @@ def timed_out(seconds: float) -> Failure:
     return Failure("timeout", f"No complete reply within {seconds:.3g} s.", advice)
 
 
-def _as_failure(error: Exception, channel: Channel) -> Failure:
+def _as_failure(error: Exception, channel: ConfiguredProvider) -> Failure:
     match error:
         case Failure():
             return error
@@ -73,7 +75,7 @@ def _as_failure(error: Exception, channel: Channel) -> Failure:
             return Failure("bad_reply", f"Its reply could not be handled: {error!r}")
 
 
-async def resolved(sender: Sender, channel: Channel, hit: Hit) -> Hit:
+async def resolved(sender: Sender, channel: ConfiguredProvider, hit: Hit) -> Hit:
     """Reads where a redirect link points, without the key and without going there."""
     request = Request("GET", hit.url, {"User-Agent": channel.settings.user_agent})
     with suppress(ValueError, *SEND_ERRORS):
