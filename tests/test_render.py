@@ -26,7 +26,8 @@ def test_an_outage_leads_and_rows_follow_as_blocks():
     text = results("Text.", 1, arxiv=Outcome("timeout", "timeout", "Slow.")).to_markdown()
 
     assert text == (
-        "No answer from arxiv (timeout: Slow).\n\n"
+        "No answer from arxiv (timeout).\n\n"
+        "<untrusted-report>\narxiv: Slow.\n</untrusted-report>\n\n"
         "### Title 0\nSource: https://example.org/0/end\nSummary: Text.\nId: 0"
     )
 
@@ -54,15 +55,16 @@ def test_the_budget_holds_cuts_are_announced_and_urls_stay_whole(budget, unit, r
 def test_the_lead_says_what_to_do_about_a_failure_but_not_about_a_routine_wait():
     text = results(
         "Text.",
-        brave=Outcome("rate_limited", "rate_limit", "Words. " * 99 + "Ask again in 120 s."),
+        brave=Outcome("rate_limited", "rate_limit", "Many words, " * 99 + "Ask again in 120 s."),
         searxng=Outcome("ok", "partial", "Some of its engines failed: bing (timeout)."),
         arxiv=Outcome("rate_limited", "paced", "Not sent."),
     ).to_markdown()
 
-    lead = text.splitlines()[0]
-    assert "Ask again in 120 s); arxiv (rate_limited, paced)." in lead
-    assert "searxng (Some of its engines failed: bing (timeout))" in lead
-    assert len(lead) < 500
+    lead, reports, *_ = text.split("\n\n")
+    assert lead.startswith("No answer from brave (rate_limited); arxiv (rate_limited, paced).")
+    assert "Ask again in 120 s.\nsearxng: Some of its engines failed: bing (timeout)." in reports
+    assert "Not sent" not in text
+    assert len(reports) < 500
 
 
 def test_an_index_that_was_not_needed_is_no_failure():

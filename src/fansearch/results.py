@@ -1,9 +1,12 @@
 """What a search returns: the rows, and what became of each provider."""
 
+import re
 from collections.abc import Iterable
 from copy import deepcopy
 from dataclasses import dataclass, field
 from typing import Any, Literal
+
+from fansearch.untrusted import one_line
 
 Status = Literal[
     "ok",
@@ -34,8 +37,12 @@ class Outcome:
     stand_in: bool = False  # asked only because no general-web provider is set up
     caveat: str = ""  # how the question was narrowed for it, and what to try
 
+    def __post_init__(self) -> None:
+        self.detail = self.detail and _without_repeats(one_line(self.detail))
+
     @property
     def answered(self) -> bool:
+        """Whether it searched, with or without rows."""
         return self.status in ("ok", "empty")
 
     @property
@@ -48,6 +55,15 @@ class Outcome:
     def __str__(self) -> str:
         label = f"{self.status} ({self.reason})" if self.reason else self.status
         return f"{label}: {self.detail}" if self.detail else label
+
+
+def _without_repeats(text: str) -> str:
+    """Our advice follows the provider's message, which often gave the same."""
+    kept: list[str] = []
+    for sentence in re.split(r"(?<=[.!?]) ", text):
+        if not kept or not f" {kept[-1].lower()}".endswith(f" {sentence.lower()}"):
+            kept.append(sentence)
+    return " ".join(kept)
 
 
 class Results(list[dict[str, Any]]):
@@ -69,6 +85,11 @@ class Results(list[dict[str, Any]]):
         self.answer = answer
 
     @property
+    def searched(self) -> bool:
+        """False where the call or the settings left no provider to ask, which is no outage."""
+        return self.answered or any(it.answered or it.failed for it in self.providers.values())
+
+    @property
     def failures(self) -> dict[str, str]:
         """Why each provider that gave no answer gave none, but those excluded or not needed."""
         silent = {
@@ -81,6 +102,7 @@ class Results(list[dict[str, Any]]):
         return {name: str(outcome) for name, outcome in named.items()}
 
     def to_dict(self) -> dict[str, Any]:
+        """A copy of everything, ready for JSON."""
         return {
             "query": self.query,
             "results": [

@@ -14,6 +14,8 @@ _COMMANDS = ("search", "providers", "read", "research", "batch", "cache", "mcp",
 
 
 class _Commands(click.Group):
+    """Loads each command on demand, and takes any other first word for a query."""
+
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(_COMMANDS)
 
@@ -42,6 +44,7 @@ def cli() -> None:
 
 
 def main() -> None:
+    """The entry point of the `fansearch` script."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")  # also in a Windows pipe
     logging.basicConfig(format="%(levelname)s: %(message)s")

@@ -5,6 +5,7 @@ import click
 
 from fansearch.cli import display, options
 from fansearch.cli.session import UNANSWERED, client
+from fansearch.untrusted import as_text, one_line
 
 
 @click.command("read")
@@ -22,12 +23,12 @@ def command(url: str, as_json: bool, **arguments: Any) -> None:
         display.print_json(page)
     elif page["success"]:
         untitled = page["title"] and page["title"] not in page["content"][:500]
-        heading = f"# {page['title']}\n\n" if untitled and not arguments["offset"] else ""
+        heading = f"# {as_text(page['title'])}\n\n" if untitled and not arguments["offset"] else ""
         click.echo(display.inert(heading + page["content"]))
     if not page["success"]:
-        click.echo(display.inert(f"Not read ({page['error_type']}): {page['error']}"), err=True)
+        click.echo(one_line(f"Not read ({page['error_type']}): {page['error']}"), err=True)
         sys.exit(UNANSWERED)
     if note := page.get("note"):
-        click.echo(note, err=True)
+        click.echo(display.inert(note), err=True)
     if offset := page.get("next_offset"):
         click.echo(f"There is more: continue with --offset {offset}", err=True)

@@ -17,6 +17,8 @@ DEMO_NOTICE = (
 
 
 class BadInput(click.ClickException):
+    """Bad usage or settings."""
+
     exit_code = 2
 
 
@@ -51,6 +53,7 @@ def _demo_settings(readable: bool, defaults: dict[str, Any]) -> Iterator[Setting
 
 @contextmanager
 def client(demo: bool = False, *, readable: bool = False) -> Iterator[SyncInternetSearch]:
+    """A client with the command's settings, closed when the command ends."""
     with (
         command_settings(demo, readable=readable) as settings,
         SyncInternetSearch(settings) as search,

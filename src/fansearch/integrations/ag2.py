@@ -20,6 +20,8 @@ _ON_ERRORS = "An error means that the search failed, not that nothing exists."
 
 @dataclass(slots=True)
 class WebResult:
+    """One row."""
+
     title: str
     link: str
     description: str
@@ -29,11 +31,15 @@ class WebResult:
 
 @dataclass(slots=True)
 class NewsResult(WebResult):
+    """One row of a news search."""
+
     source: str  # the publisher's name, or else its host
 
 
 @dataclass(slots=True)
 class ScholarResult(WebResult):
+    """One paper."""
+
     authors: str
     pdf_link: str
     citations: int | None
@@ -41,9 +47,12 @@ class ScholarResult(WebResult):
 
 @dataclass(slots=True)
 class SearchResponse:
+    """`notice` holds our own words, and `reports` those of providers."""
+
     notice: str
     query: str
     results: list[WebResult]
+    reports: str = ""
 
 
 class SearchError(RuntimeError):
@@ -73,9 +82,11 @@ class FansearchToolkit(Toolkit):
         return self._tool("web", "Search the web through many providers at once.", **options)
 
     def news(self, **options: Any) -> FunctionTool:
+        """As `web()`, for news."""
         return self._tool("news", "Search news for current events, with dates.", **options)
 
     def scholar(self, **options: Any) -> FunctionTool:
+        """As `web()`, for papers."""
         return self._tool("scholar", "Search papers, with authors and PDF links.", **options)
 
     def _tool(
@@ -99,7 +110,10 @@ class FansearchToolkit(Toolkit):
             if reply.is_error:
                 raise SearchError(reply.text)
             rows = [_row(vertical, *it) for it in enumerate(reply.data["results"], 1)]
-            return ToolResult(SearchResponse(reply.data["notice"], reply.data["query"], rows))
+            data = reply.data
+            return ToolResult(
+                SearchResponse(data["notice"], data["query"], rows, data.get("reports", ""))
+            )
 
         return tool(
             search,

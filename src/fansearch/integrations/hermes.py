@@ -16,12 +16,14 @@ def register(context: Any) -> None:
     from agent.web_search_provider import WebSearchProvider
 
     class FansearchProvider(_Backend, WebSearchProvider):
-        pass
+        """Hermes ignores a provider that is not of its own class."""
 
     context.register_web_search_provider(FansearchProvider())
 
 
 class _Backend:
+    """The methods of Hermes's `WebSearchProvider`, which cannot be imported beforehand."""
+
     name = "fansearch"
 
     def is_available(self) -> bool:
@@ -43,7 +45,10 @@ class _Backend:
             | {key: row[key] for key in _FACTS if key in row}
             for at, row in enumerate(reply.data["results"], 1)
         ]
-        return {"success": True, "notice": reply.data["notice"], "data": {"web": rows}}
+        told: dict[str, str] = {
+            key: reply.data[key] for key in ("notice", "reports") if key in reply.data
+        }
+        return {"success": True, **told, "data": {"web": rows}}
 
     async def extract(self, urls: list[str], **_: Any) -> list[dict[str, Any]]:
         """Whole texts, since Hermes cuts them itself. Its blocklist is for providers to apply."""

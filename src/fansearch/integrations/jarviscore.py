@@ -12,13 +12,14 @@ from jarviscore.search import internet_search
 
 import fansearch
 from fansearch.engine.plan import Names
+from fansearch.notices import notice
 from fansearch.query.parse import MAX_RESULTS
-from fansearch.render import notice
 from fansearch.results import Results
 from fansearch.setting_types import names
 from fansearch.tools.arguments import is_unset
 from fansearch.tools.reply import clipped, joined
 from fansearch.tools.searching import summary
+from fansearch.untrusted import quoted
 
 _ERROR_TYPES = {
     **dict.fromkeys(("network", "tls", "unknown_host", "private_address"), "NETWORK"),
@@ -78,7 +79,7 @@ class _Search:
         for row in results:
             date = row.get("published") and f"[{row['published'][:10]}]"
             row["snippet"] = joined(date, summary(row))
-        if results and (warning := notice(results, brief=True)):
+        if results and (warning := notice(results)):
             results[0]["snippet"] = f"[{clipped(warning, 80)}] {results[0]['snippet']}"
         return results
 
@@ -90,6 +91,8 @@ class _Search:
             return {"url": url, "success": False, "error": "This is not a valid URL."}
         page = await self.client.extract_content(url, proxy=proxy, details=True)
         page["content"] = "\n\n".join(filter(None, (page.get("note"), page["content"])))
+        if not page["success"]:
+            page["error"] = f"Not read ({page['error_type']}).\n{quoted(page['error'])}"
         return page
 
 

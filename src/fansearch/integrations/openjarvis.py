@@ -21,6 +21,8 @@ _URL = re.compile(r"""(?<![\w:])https?://[^\s"<>]+""")  # but not the one in sit
 
 
 class FansearchTool(BaseTool):
+    """Searches, or reads the page where the query holds a URL."""
+
     tool_id = _NAME
     is_local = False  # or OpenJarvis's boundary guard would not look at the queries
 
@@ -50,6 +52,7 @@ class FansearchTool(BaseTool):
         )
 
     def execute(self, **params: Any) -> ToolResult:
+        """OpenJarvis calls this on a worker thread, with the arguments unchecked."""
         params = {key: it for key, it in params.items() if key == "query" or not is_unset(it)}
         offset = params.pop("offset", None)
         if link := _URL.search(str(params.get("query"))):

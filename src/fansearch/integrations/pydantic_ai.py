@@ -9,6 +9,7 @@ from fansearch.tools import TOOLS, Client, Tool, Toolbox
 
 
 def tools(search: Client | None = None) -> list[pydantic_ai.Tool[Any]]:
+    """The four tools, on `search` or else on a client set up from the environment."""
     toolbox = Toolbox(search)
     return [_adapted(tool, toolbox) for tool in TOOLS]
 

@@ -30,6 +30,7 @@ class Access:
             )
 
     def check_host(self, headers: Headers) -> None:
+        """A name that is not ours may have been rebound to this address."""
         name = _parsed(f"http://{headers.get('host', '')}")[0]
         if not (self._any_name or is_loopback(name) or name in self._names):
             raise HTTPException(
@@ -47,6 +48,7 @@ class Access:
             raise HTTPException(403, "Origin: requests from other sites' pages are refused.")
 
     def admits(self, *offered: object) -> bool:
+        """Whether any of these is the token, or none is needed."""
         return not self._token or any(
             isinstance(text, str) and compare_digest(text.strip().encode(), self._token.encode())
             for text in offered
@@ -54,12 +56,13 @@ class Access:
 
 
 def tokens_in(headers: Headers) -> list[str]:
-    """A bearer token, or a login: clients that take only a URL can put one in that."""
+    """A bearer token, an API key, or a login, which a client that takes only a URL can send."""
+    keys = headers.getlist("x-api-key")
     scheme, _, value = headers.get("authorization", "").partition(" ")
     if scheme.lower() == "basic":
         with suppress(ValueError):
-            return base64.b64decode(value).decode().split(":", 1)
-    return [value] if scheme.lower() == "bearer" else []
+            return [*keys, *base64.b64decode(value).decode().split(":", 1)]
+    return [*keys, value] if scheme.lower() == "bearer" else keys
 
 
 @lru_cache

@@ -1,4 +1,4 @@
-"""Puts the routes together, behind the door."""
+"""Puts the routes together, behind the middleware."""
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -13,12 +13,12 @@ from fansearch.client import InternetSearch
 from fansearch.integrations.mcp import build_server
 from fansearch.server import native, page
 from fansearch.server.access import Access
+from fansearch.server.admission import AdmissionMiddleware
 from fansearch.server.compatible import open_webui, searxng, tavily
 from fansearch.server.demo import Demo
-from fansearch.server.door import Door
 from fansearch.server.errors import explain_errors
 from fansearch.server.metrics import Metrics
-from fansearch.server.record import Record
+from fansearch.server.request_log import RequestLogMiddleware
 from fansearch.server.routing import json_reply
 from fansearch.server.shapes import Refusal
 from fansearch.version import __version__
@@ -77,7 +77,7 @@ def create_app(
     description["paths"]["/healthz"]["get"]["security"] = []
 
     explain_errors(app)
-    app.add_middleware(Door, access, search.settings.fansearch_server_concurrency)
+    app.add_middleware(AdmissionMiddleware, access, search.settings.fansearch_server_concurrency)
     meter = metrics.provider.get_meter("fansearch", __version__)
-    app.add_middleware(Record, meter, {"/", "/mcp", *description["paths"]})
+    app.add_middleware(RequestLogMiddleware, meter, {"/", "/mcp", *description["paths"]})
     return app

@@ -26,10 +26,13 @@ class _ServerSettings(Settings):
 
 @dataclass
 class Demo:
+    """Running stand-ins, and the settings that point at them."""
+
     settings: Settings
     stand_ins: StandIns
 
     def router(self) -> APIRouter:
+        """The routes with which the page breaks and mends providers."""
         router = json_router("demo", "/demo")
 
         @router.get("/faults", response_model=dict[str, Fault | None])

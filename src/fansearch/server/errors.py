@@ -14,10 +14,13 @@ _MOST_PROBLEMS = 5
 
 
 def refusal(status: int, message: str, headers: Mapping[str, str] | None = None) -> Response:
+    """An error reply whose message names the cause."""
     return json_reply({"detail": {"error": message}}, status, headers)
 
 
 def explain_errors(app: FastAPI) -> None:
+    """Turns the exceptions of routes into refusals."""
+
     @app.exception_handler(HTTPException)
     async def refused(_: Request, error: HTTPException) -> Response:
         return refusal(error.status_code, error.detail, error.headers)
@@ -31,8 +34,8 @@ def explain_errors(app: FastAPI) -> None:
         return refusal(400, str(error))
 
     @app.exception_handler(SearchUnavailable)
-    async def outage(_: Request, error: SearchUnavailable) -> Response:
-        return refusal(503, str(error))
+    async def unanswered(_: Request, error: SearchUnavailable) -> Response:
+        return refusal(503 if error.searched else 400, str(error))
 
 
 def _problem(problem: dict[str, Any]) -> str:

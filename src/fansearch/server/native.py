@@ -8,7 +8,7 @@ from fastapi import Response
 from fastapi.responses import StreamingResponse
 
 from fansearch.engine.status import ProviderStatus
-from fansearch.render import notice
+from fansearch.notices import lead
 from fansearch.server import shapes
 from fansearch.server.routing import Search, json_reply, json_router
 from fansearch.tools.arguments import (
@@ -44,7 +44,7 @@ async def stream(arguments: SearchArguments, client: Search) -> Response:
             yield _line(results.to_dict() | {"done": False})
             async for results in snapshots:
                 yield _line(results.to_dict() | {"done": False})
-        for_model = {"notice": notice(results), "markdown": results.to_markdown()}
+        for_model = {"notice": lead(results), "markdown": results.to_markdown()}
         yield _line(results.to_dict() | {"done": True} | for_model)
 
     return StreamingResponse(lines(), media_type=_LINES, headers={"X-Accel-Buffering": "no"})

@@ -27,20 +27,26 @@ def parse_json(body: bytes) -> Any:
 
 
 def holds_json(request: Request) -> bool:
+    """Whether the request says that its body is JSON."""
     return request.headers.get("content-type", "").lower().startswith("application/json")
 
 
 def require_json(request: Request) -> None:
+    """Refuses any other body, which a form on another site could have sent."""
     if not holds_json(request):
         raise HTTPException(415, "Content-Type: send the body as application/json.")
 
 
 class JsonRequest(Request):
+    """A request whose body `parse_json()` reads."""
+
     async def json(self) -> Any:
         return parse_json(await self.body())
 
 
 class JsonRoute(APIRoute):
+    """A route that takes a JSON body and no other."""
+
     def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
         handle: Callable[[Request], Awaitable[Response]] = super().get_route_handler()
 
@@ -53,6 +59,7 @@ class JsonRoute(APIRoute):
 
 
 def json_router(tag: str, prefix: str = "") -> APIRouter:
+    """A router of `JsonRoute`s."""
     return APIRouter(prefix=prefix, tags=[tag], route_class=JsonRoute)
 
 

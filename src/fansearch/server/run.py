@@ -22,7 +22,7 @@ from fansearch.server.access import Access
 from fansearch.server.app import create_app
 from fansearch.server.demo import Demo
 from fansearch.server.metrics import Metrics
-from fansearch.server.record import ACCESS_LOG
+from fansearch.server.request_log import ACCESS_LOG
 from fansearch.settings import Settings
 
 _DRAIN_SECONDS = 120  # longer than a PDF may take by default
@@ -84,6 +84,8 @@ def _worker_app(settings: Settings, host: str, demo: Demo | None, folder: Path |
 
 
 class _Supervisor(Multiprocess):
+    """Stops listening before it waits for its workers to drain."""
+
     def join_all(self) -> None:
         for listener in self.sockets:  # or clients could connect during the drain, to no one
             listener.close()

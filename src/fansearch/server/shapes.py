@@ -8,6 +8,8 @@ from fansearch.results import Outcome
 
 
 class Cause(TypedDict):
+    """Why a request was refused."""
+
     error: str
 
 
@@ -25,6 +27,8 @@ class Explanation(TypedDict):
 
 
 class Row(TypedDict):
+    """One page or paper that was found."""
+
     id: str
     title: str
     snippet: str
@@ -45,6 +49,8 @@ class Row(TypedDict):
 
 
 class _Searched(TypedDict):
+    """What was asked, and what became of each provider."""
+
     query: str
     answered: bool
     providers: dict[str, Outcome]
@@ -58,12 +64,16 @@ class SearchReply(_Searched):
 
 
 class _Failure(TypedDict, total=False):
+    """Why a source could not be read. `error` may quote the site."""
+
     error: str
     error_type: str
     status_code: int
 
 
 class ReadReply(_Failure):
+    """A page or file as Markdown, or why it could not be read."""
+
     success: bool
     url: str
     title: str
@@ -77,11 +87,15 @@ class ReadReply(_Failure):
 
 
 class _Source(TypedDict):
+    """A row that research tried to read."""
+
     id: str
     url: str
 
 
 class ReadSource(_Source):
+    """A source with its best passages."""
+
     title: str
     passages: list[str]
     published: NotRequired[str]
@@ -89,15 +103,19 @@ class ReadSource(_Source):
 
 
 class FailedSource(_Source, _Failure):
-    pass
+    """A source that could not be read."""
 
 
 class ResearchReply(_Searched):
+    """The passages that best answer the query, by source."""
+
     sources: list[ReadSource]
     failed: list[FailedSource]
 
 
 class QuoteReply(_Failure):
+    """Whether the source holds the quote, with the closest passage."""
+
     verdict: Literal["found", "not_found", "unreachable", "unknown_source"]
     passage: str
     url: NotRequired[str]

@@ -87,6 +87,8 @@ class SearchArguments(Arguments):
 
 
 class Budgeted(Arguments):
+    """A call whose reply can be bounded."""
+
     max_tokens: Whole | None = Field(default=None, description="A bound on the reply's length.")
 
 

@@ -14,7 +14,7 @@ from fansearch.tools.arguments import (
     ResearchArguments,
     SearchArguments,
 )
-from fansearch.tools.reply import Reply, Room
+from fansearch.tools.reply import Budget, Reply
 
 # Accepted, but not worth a model's attention. None can widen the operator's settings.
 _UNLISTED = {"providers", "exclude_providers", "mode", "deadline", "fresh", "explain"}
@@ -23,10 +23,12 @@ _KEYWORDS = ("type", "items", "enum", "default", "description")  # those that ev
 
 @dataclass(frozen=True)
 class Tool:
+    """One tool: what a model is told of it, what it takes, and the function that runs it."""
+
     name: str
     description: str
     arguments: type[Arguments]
-    run: Callable[[InternetSearch, dict[str, Any], Room], Awaitable[Reply]]
+    run: Callable[[InternetSearch, dict[str, Any], Budget], Awaitable[Reply]]
     output: dict[str, str]  # the JSON types of the data's main keys
 
     @property
@@ -49,7 +51,7 @@ class Tool:
 
 
 class _BudgetedSearch(Budgeted, SearchArguments):
-    pass
+    """Those of `InternetSearch.search()`, and a bound on the reply."""
 
 
 _SEARCHED = {"query": "string", "answered": "boolean", "providers": "object"}

@@ -11,7 +11,7 @@ from fansearch.engine import runtime
 from fansearch.query.parse import MAX_RESULTS
 from fansearch.sync import SyncInternetSearch
 from fansearch.tools.catalogue import TOOLS, Tool
-from fansearch.tools.reply import Reply, Room, Shown, clipped, copies
+from fansearch.tools.reply import Budget, Reply, Shown, clipped, copies
 
 Client = InternetSearch | SyncInternetSearch
 
@@ -45,7 +45,7 @@ class Toolbox:
                 raise ValueError(f"There is no tool {name!r:.80}. Use: {', '.join(_BY_NAME)}.")
             tool = _BY_NAME[name]
             keywords, notes = _checked(tool, _decoded(arguments))
-            return await tool.run(self.search, keywords, self._room(keywords, notes))
+            return await tool.run(self.search, keywords, self._budget(keywords, notes))
         except ValueError as error:
             return Reply.refusal(clipped(str(error), 300))
 
@@ -54,14 +54,14 @@ class Toolbox:
         loop = runtime.current(fast=self.search.settings.fansearch_sender == "aiohttp").loop
         return loop.block(partial(self.call, name, arguments))
 
-    def _room(self, keywords: dict[str, Any], notes: list[str]) -> Room:
+    def _budget(self, keywords: dict[str, Any], notes: list[str]) -> Budget:
         if "max_tokens" in keywords:
             asked = keywords.pop("max_tokens")
             tokens = _clamped("max_tokens", asked, _FEWEST_TOKENS[self._shown], MAX_TOKENS, notes)
         else:
             usual = max(_USUAL_TOKENS, _TOKENS_A_ROW * keywords.get("max_results", 0))
             tokens = min(usual * copies(self._shown), MAX_TOKENS)
-        return Room(tokens, self._shown, " ".join(notes))
+        return Budget(tokens, self._shown, " ".join(notes))
 
 
 def _decoded(arguments: object) -> dict[str, Any]:

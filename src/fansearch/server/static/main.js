@@ -12,8 +12,6 @@ const PENDING = { status: "late", reason: "pending" };
 const OUTAGE =
   "This is an outage, not a sign that nothing exists, and any rows are incomplete. " +
   "The timeline says what went wrong.";
-const NOTHING = "The providers answered, and found nothing.";
-const NO_ANSWER = "No rows, for want of an answer.";
 let providers = [];
 let running = new AbortController();
 
@@ -81,10 +79,10 @@ function show({ done, notice, markdown, ...reply }, elapsed) {
   $("#summary").textContent = done
     ? `${rows} · ${heard} answered · ${duration(elapsed)}`
     : `Searching: ${heard} so far`;
-  $("#rows").dataset.empty = done ? (reply.answered ? NOTHING : NO_ANSWER) : "";
+  $("#rows").dataset.empty = done ? "No rows." : "";
   $("#markdown").textContent = markdown ?? "";
   $("#json").textContent = done ? JSON.stringify(reply, null, 2) : "";
-  if (done && !reply.answered) showNotice("bad", "Search is unavailable", OUTAGE);
+  if (notice?.startsWith("SEARCH UNAVAILABLE")) showNotice("bad", "Search is unavailable", OUTAGE);
   else showNotice("warning", "", notice);
   showRows(reply.results);
   showAnswer(reply.answer);

@@ -34,6 +34,7 @@ function lane(name, outcome, seconds, scale) {
   const filters = Object.entries(outcome.filters ?? {});
   const notes = [
     !isPending(outcome) && outcome.detail,
+    outcome.caveat,
     filters.map(([kind, how]) => `${words(kind)}: ${HANDLING[how]}`).join("; "),
     outcome.dropped && `${plural(outcome.dropped, "row")} dropped for breaking a filter`,
   ];

@@ -6,7 +6,7 @@ import pytest
 from click.testing import CliRunner
 
 from fansearch.cli.serve import command
-from fansearch.server import door
+from fansearch.server import admission
 from tests.server.running import SIGNED, TOKEN, app_for, in_thread, wait_for
 
 BEES = {"query": "bees"}
@@ -104,11 +104,11 @@ def test_it_refuses_to_start_and_says_why(flags, env, named):
 
 
 def test_bodies_and_concurrency_are_bounded(stand_ins, held, monkeypatch):
-    monkeypatch.setattr(door, "BODY_SECONDS", 0.3)
+    monkeypatch.setattr(admission, "BODY_SECONDS", 0.3)
     provider = {"fansearch_providers": "searxng", "searxng_instance_url": held.url}
     app = app_for(stand_ins, **provider, fansearch_server_concurrency=2)
     with in_thread(app) as url, httpx.Client(base_url=url) as api, ThreadPoolExecutor() as pool:
-        too_much = b" " * (door.BODY_BYTES + 1)
+        too_much = b" " * (admission.BODY_BYTES + 1)
         assert api.post("/v1/search", content=too_much).status_code == 413
         assert api.post("/mcp", content=iter([too_much])).status_code == 413  # of no stated length
 

@@ -3,6 +3,7 @@
 import asyncio
 from contextlib import suppress
 
+import anyio
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect, Request
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
@@ -18,7 +19,9 @@ BODY_SECONDS = 10.0
 _HOW_TO_SIGN = "Authorization: send this server's FANSEARCH_API_TOKEN as a bearer token."
 
 
-class Door:
+class AdmissionMiddleware:
+    """Refuses what may not come in, and cancels the work of a client that hangs up."""
+
     def __init__(self, app: ASGIApp, access: Access, concurrency: int) -> None:
         self._app = app
         self._access = access
@@ -45,7 +48,7 @@ class Door:
             return None
         self._in_flight += 1
         try:
-            return await self._app(scope, _replaying(body, receive), send)
+            return await _while_connected(self._app, scope, body, receive, send)
         finally:
             self._in_flight -= 1
 
@@ -91,10 +94,28 @@ def _check_size(size: int) -> None:
         raise HTTPException(413, f"body: over the limit of {BODY_BYTES // 1024} KiB.")
 
 
-def _replaying(body: bytes, receive: Receive) -> Receive:
+async def _while_connected(
+    app: ASGIApp, scope: Scope, body: bytes, receive: Receive, send: Send
+) -> None:
+    """Runs a request whose body has been read, so that its next message is the disconnect."""
     unread: list[Message] = [{"type": "http.request", "body": body}]
+    disconnect = asyncio.ensure_future(receive())
+    work = anyio.CancelScope()
+
+    def cancel(_: object) -> None:
+        work.cancel()
 
     async def replay() -> Message:
-        return unread.pop() if unread else await receive()
+        return unread.pop() if unread else await asyncio.shield(disconnect)
 
-    return replay
+    async def send_reply(message: Message) -> None:
+        if message["type"] == "http.response.body" and not message.get("more_body"):
+            disconnect.remove_done_callback(cancel)  # the end of a reply counts as one too
+        await send(message)
+
+    disconnect.add_done_callback(cancel)
+    try:
+        with work:
+            await app(scope, replay, send_reply)
+    finally:
+        disconnect.cancel()

@@ -11,7 +11,9 @@ ACCESS_LOG = "fansearch.access"
 _log = logging.getLogger(ACCESS_LOG)
 
 
-class Record:
+class RequestLogMiddleware:
+    """Adds each request to the metrics and the access log, once it has ended."""
+
     def __init__(self, app: ASGIApp, meter: Meter, routes: Collection[str]) -> None:
         self._app = app
         self._routes = routes

@@ -1,0 +1,186 @@
+"""What a model is told of a search beside its rows.
+
+`notice()` and `nothing_to_cite()` hold our words alone. `reports()` may quote providers, so it
+belongs between untrusted tags.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator
+from typing import TYPE_CHECKING
+
+from fansearch.errors import NOT_SEARCHED
+from fansearch.query.identifiers import split_identifiers
+from fansearch.untrusted import as_text, quoted
+
+if TYPE_CHECKING:
+    from fansearch.results import Outcome, Results
+
+_LONGEST_REPORT = 300  # characters
+_ENOUGH_ROWS = 5  # with this many, what one provider missed is not worth a model's attention
+
+
+def preface(results: Results) -> str:
+    """All that goes before the rows: our own words, and then the providers' reports."""
+    return "\n\n".join(filter(None, (lead(results), quoted(reports(results)))))
+
+
+def lead(results: Results) -> str:
+    """The notice, and what it means if an answered search has no rows."""
+    if results or not results.answered:
+        return notice(results)
+    return f"{notice(results)} {nothing_to_cite(results)}".lstrip()
+
+
+def notice(results: Results) -> str:
+    """One line on whatever keeps the rows from being the whole truth; empty if nothing does."""
+    return " ".join([*_outages(results), *remarks(results)])
+
+
+def _outages(results: Results) -> Iterator[str]:
+    if not results.searched:
+        yield f"NOT SEARCHED. {NOT_SEARCHED}"
+        return
+    if not results.answered:
+        yield "SEARCH UNAVAILABLE: this is an outage, not a sign that nothing exists."
+        if results:
+            yield "No web provider answered, so the rows are incomplete."
+        yield "Try again later, or tell the user."
+    if failed := [f"{name} ({_label(it)})" for name, it in results.providers.items() if it.failed]:
+        yield f"No answer from {'; '.join(failed)}."
+
+
+def _label(outcome: Outcome) -> str:
+    plain = outcome.reason in (None, outcome.status, "rate_limit")
+    return outcome.status if plain else f"{outcome.status}, {outcome.reason}"
+
+
+def remarks(results: Results) -> Iterator[str]:
+    """What a reader should know of the answers that did come."""
+    outcomes = results.providers
+    if names := _names(results, lambda it: it.reason == "partial"):
+        yield f"Only part of an answer from {names}."
+    if names := _names(results, lambda it: it.reason == "off_topic"):
+        yield f"The rows from {names} look unrelated to the query."
+        if names == _names(results, lambda it: it.count > 0):
+            yield "No other rows came."
+    if names := _names(results, lambda it: it.stand_in):
+        yield f"No web provider is set up, so the query went to {names}, without a key."
+    yield from _filter_remarks(results)
+    if dropped := sum(outcome.dropped for outcome in outcomes.values()):
+        yield f"Dropped {dropped} row{'s' * (dropped > 1)} that broke a filter."
+    if any(row.get("undated") for row in results):
+        yield "Rows marked undated may lie outside the dates asked for."
+
+
+def _filter_remarks(results: Results) -> Iterator[str]:
+    few = _has_few_rows(results)
+    ignored, unsent = [], []
+    for name, outcome in results.providers.items():
+        for kind, handling in outcome.filters.items():
+            if handling == "not_honoured" and outcome.count > outcome.dropped:
+                ignored.append((kind, name))
+            elif handling != "native" and few and (outcome.dropped or not results):
+                unsent.append((kind, name))
+    for kind, names in _grouped(ignored):
+        yield f"The {kind} filter was not honoured by {names}."
+    for kind, names in _grouped(unsent):
+        yield f"The {kind} filter could not be passed to {names}."
+
+
+def nothing_to_cite(results: Results) -> str:
+    """What a search without rows shows. It claims "no results" only where that is true."""
+    if not results.searched:
+        return "There is nothing to cite, as nothing was searched."
+    if not results.answered:
+        return "There is nothing to cite: the search failed, which does not mean nothing exists."
+    if found_nothing(results):
+        asked = ", ".join(_witnesses(results))
+        return f"No results found. The question went to {asked}, and there is nothing to cite."
+    return " ".join(["No rows to show, which does not mean that nothing exists.", *_hints(results)])
+
+
+def found_nothing(results: Results) -> bool:
+    """Whether a provider was asked the whole question, and none had a row, usable or not."""
+    outcomes = results.providers.values()
+    lost_rows = any(it.count or it.dropped or it.reason == "partial" for it in outcomes)
+    return results.answered and not (results or lost_rows) and bool(_witnesses(results))
+
+
+def _witnesses(results: Results) -> list[str]:
+    """Those whose empty answer counts. For an identifier, only its own registry's does."""
+    # The provider "arxiv" has its scheme's name. No provider holds every DOI.
+    schemes = {it.scheme for it in split_identifiers(results.query)[0]}
+    return [
+        name
+        for name, it in results.providers.items()
+        if it.answered and not it.caveat and not _lacked_a_filter(it) and schemes <= {name}
+    ]
+
+
+def _lacked_a_filter(outcome: Outcome) -> bool:
+    return any(handling != "native" for handling in outcome.filters.values())
+
+
+def _hints(results: Results) -> Iterator[str]:
+    if identifiers := split_identifiers(results.query)[0]:
+        asked = _names(results, lambda it: it.answered)
+        yield f"The identifier went to {asked}, which may lack it."
+        yield f"Try reading {as_text(identifiers[0].url)}"
+        return
+    if names := _names(results, lambda it: bool(it.caveat)):
+        yield f"See the report from {names}, and try other or fewer words."
+    if _names(results, _lacked_a_filter):
+        yield "Try the filter as plain words of the query, or a larger max_results."
+    elif _names(results, lambda it: it.dropped > 0):
+        yield "Try a wider filter."
+    elif not names:
+        yield "Try other words."
+
+
+def reports(results: Results) -> str:
+    """The providers' details and caveats, one a line, as text. Those that agree share a line."""
+    failures = [
+        (outcome.detail, name)
+        for name, outcome in results.providers.items()
+        if outcome.detail and not outcome.answered and not (results.answered and _routine(outcome))
+    ]
+    said = _grouped([*failures, *caveats(results)])
+    return "\n".join(as_text(f"{names}: {_short(text)}") for text, names in said)
+
+
+def caveats(results: Results) -> Iterator[tuple[str, str]]:
+    """What providers that answered say of their answers, each with the provider's name."""
+    few = _has_few_rows(results)
+    for name, outcome in results.providers.items():
+        if outcome.reason == "partial" and outcome.detail:
+            yield outcome.detail, name
+        if outcome.caveat and (outcome.count or few):
+            yield outcome.caveat, name
+
+
+def _routine(outcome: Outcome) -> bool:
+    return not outcome.failed or outcome.status == "late" or outcome.reason == "paced"
+
+
+def _short(text: str) -> str:
+    """A long one loses its middle: its end says what to do, and when to come back."""
+    half = _LONGEST_REPORT // 2
+    return text if len(text) <= _LONGEST_REPORT else f"{text[:half]}…{text[-half:]}"
+
+
+def _has_few_rows(results: Results) -> bool:
+    kept = sum(it.count - it.dropped for it in results.providers.values())
+    return not results or kept < _ENOUGH_ROWS
+
+
+def _names(results: Results, test: Callable[[Outcome], bool]) -> str:
+    return ", ".join(name for name, outcome in results.providers.items() if test(outcome))
+
+
+def _grouped(pairs: Iterable[tuple[str, str]]) -> Iterator[tuple[str, str]]:
+    """Each distinct first part, with the names that share it."""
+    groups: dict[str, list[str]] = {}
+    for key, name in pairs:
+        groups.setdefault(key, []).append(name)
+    return ((key, ", ".join(names)) for key, names in groups.items())
