@@ -8,9 +8,16 @@ from typing import TYPE_CHECKING, Any, Self, TypeVar, Unpack
 
 import anyio
 
+from fansearch import phrasings
 from fansearch.engine import runtime
 from fansearch.engine.plan import Names
-from fansearch.engine.request import Options, SearchRequest, make_request, make_requests
+from fansearch.engine.request import (
+    BatchOptions,
+    Options,
+    SearchRequest,
+    make_request,
+    make_requests,
+)
 from fansearch.engine.search import Engine
 from fansearch.engine.stream import ResultStream
 from fansearch.errors import SearchUnavailable
@@ -67,7 +74,7 @@ class InternetSearch:
     ) -> Results:
         """The best rows of all providers. Raises `ValueError` for a bad argument, nothing else."""
         order = self._order(query, max_results, exclude_providers, options)
-        return await self._call(self._engine.search, order)
+        return await self._call(phrasings.search, self._engine, order)
 
     async def search_answered(
         self,
@@ -91,7 +98,7 @@ class InternetSearch:
     ) -> AsyncGenerator[Results, None]:
         """The results so far, each time a provider ends. The last are those of `search()`."""
         order = self._order(query, max_results, exclude_providers, options)
-        with self._engine.stream(order) as snapshots:
+        with self._stream(order) as snapshots:
             async for results in snapshots:
                 yield results
 
@@ -103,7 +110,7 @@ class InternetSearch:
         *,
         concurrency: int = 16,
         on_result: Callable[[int, Results], None] | None = None,
-        **options: Unpack[Options],
+        **options: Unpack[BatchOptions],
     ) -> list[Results]:
         """One `Results` per query, in order. All are checked before any is sent.
 
@@ -176,7 +183,7 @@ class InternetSearch:
         order = self._order(query, max_results, exclude_providers, options)
         seconds = order.deadline if options.get("deadline") else RESEARCH_SECONDS
         order.deadline = seconds / 2
-        results = await self._call(self._engine.search, order)
+        results = await self._call(phrasings.search, self._engine, order)
         left = max(0.001, order.started_at + seconds - monotonic())
         return await self._read(
             lambda it: it.research(results, max_tokens=max_tokens, deadline=left)
@@ -199,11 +206,29 @@ class InternetSearch:
         max_results: int,
         exclude: Names,
         concurrency: int,
-        options: Options,
+        options: BatchOptions,
     ) -> ResultStream[tuple[int, Results]]:
         _check_count("concurrency", concurrency)
         orders = make_requests(self._order, queries, max_results, exclude, options)
-        return self._engine.batch(orders, concurrency)
+        waiting = enumerate(orders)
+
+        async def work(emit: Callable[[tuple[int, Results]], None]) -> None:
+            for place, order in waiting:
+                order.started_at = monotonic()
+                emit((place, await phrasings.search(self._engine, order)))
+
+        async def produce(emit: Callable[[tuple[int, Results]], None]) -> None:
+            async with anyio.create_task_group() as group:
+                for _ in range(min(concurrency, len(orders))):
+                    group.start_soon(work, emit)
+
+        return ResultStream(self._engine.runtime.loop, produce)
+
+    def _stream(self, order: SearchRequest) -> ResultStream[Results]:
+        async def produce(emit: Callable[[Results], None]) -> None:
+            emit(await phrasings.search(self._engine, order, emit))
+
+        return ResultStream(self._engine.runtime.loop, produce)
 
     async def _call(self, function: Callable[..., Awaitable[T]], *args: Any) -> T:
         return await self._engine.runtime.loop.call(function, *args)

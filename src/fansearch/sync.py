@@ -6,7 +6,7 @@ from typing import Any, Concatenate, ParamSpec, Self, TypeVar, Unpack
 
 from fansearch.client import InternetSearch
 from fansearch.engine.plan import Names
-from fansearch.engine.request import Options
+from fansearch.engine.request import BatchOptions, Options
 from fansearch.results import Results
 from fansearch.settings import Settings
 
@@ -58,7 +58,7 @@ class SyncInternetSearch:
     ) -> Iterator[Results]:
         """The results so far, each time a provider ends. The last are those of `search()`."""
         order = self._client._order(query, max_results, exclude_providers, options)
-        with self._client._engine.stream(order) as snapshots:
+        with self._client._stream(order) as snapshots:
             yield from snapshots
 
     def search_many(
@@ -69,7 +69,7 @@ class SyncInternetSearch:
         *,
         concurrency: int = 16,
         on_result: Callable[[int, Results], None] | None = None,
-        **options: Unpack[Options],
+        **options: Unpack[BatchOptions],
     ) -> list[Results]:
         """One `Results` per query, in order. `queries` and `on_result` run on this thread."""
         done: dict[int, Results] = {}

@@ -1,7 +1,7 @@
 """A search's arguments, checked before anything is sent."""
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from math import inf
 from time import monotonic
@@ -12,13 +12,14 @@ from fansearch.engine.plan import Names, Plan, plan
 from fansearch.engine.waiting import POLICIES, Mode
 from fansearch.query.model import Query
 from fansearch.query.parse import parse_query
+from fansearch.query.phrasings import parse_phrasings
 from fansearch.settings import Settings
 
 MAX_BATCH = 10_000
 
 
-class Options(TypedDict, total=False):
-    """What a search takes beside its query, `max_results` and `exclude_providers`."""
+class BatchOptions(TypedDict, total=False):
+    """What every search takes beside its query, `max_results` and `exclude_providers`."""
 
     providers: Names
     vertical: str | None
@@ -35,6 +36,12 @@ class Options(TypedDict, total=False):
     explain: bool
 
 
+class Options(BatchOptions, total=False):
+    """A single search takes further phrasings too."""
+
+    queries: str | Iterable[str] | None
+
+
 @dataclass(slots=True)
 class SearchRequest:
     query: Query
@@ -45,6 +52,8 @@ class SearchRequest:
     fresh: bool = False
     explain: bool = False
     checking: bool = False
+    phrasings: "tuple[SearchRequest, ...]" = ()
+    rows: int = 0  # to rank, where fusion needs more than `max_results`
 
     def time_left(self) -> float:
         return self.started_at + self.deadline - monotonic()
@@ -69,9 +78,21 @@ def make_request(
     fresh, explain = bool(rest.pop("fresh", False)), bool(rest.pop("explain", False))
     rest["country"] = rest.get("country") or settings.fansearch_country
     rest["language"] = rest.get("language") or settings.fansearch_language
+    further = rest.pop("queries", None)
+    only, exclude_providers = _reusable(only), _reusable(exclude_providers)
     query = parse_query(text, max_results=max_results, **rest)
     asked = plan(roster, query, mode, only, exclude_providers)
-    return SearchRequest(query, asked, started_at, mode, deadline, fresh, explain)
+    main = SearchRequest(query, asked, started_at, mode, deadline, fresh, explain)
+    if further is not None and (others := parse_phrasings(query, further)):
+        main.rows = 3 * query.depth
+        plans = [plan(roster, other, mode, only, exclude_providers) for other in others]
+        for each in plans:
+            each.asked = [it for it in each.asked if not it.provider.grounded]
+            each.reserve = each.reserve if each.reserve and each.reserve.stand_in else None
+        main.phrasings = tuple(
+            replace(main, query=other, plan=each) for other, each in zip(others, plans, strict=True)
+        )
+    return main
 
 
 def make_requests(
@@ -79,7 +100,7 @@ def make_requests(
     texts: Iterable[str],
     max_results: int,
     exclude_providers: Names,
-    options: Options,
+    options: BatchOptions,
 ) -> list[SearchRequest]:
     """One order for each query of a batch."""
     if isinstance(texts, str) or not isinstance(texts, Iterable):

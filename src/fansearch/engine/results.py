@@ -57,8 +57,9 @@ def _ranked(fanout: Fanout, listings: list[Listing]) -> Ranking:
     """A repeated search whose answers are the same cached ones is not ranked again."""
     order, rankings = fanout.order, fanout.runtime.rankings
     stamps = [it.call.harvest.gathered_at for it in fanout.legs if it.call.harvest is not None]
-    if not all(stamps):
-        return rank_listings(order.query, listings, explain=order.explain)
+    if order.rows or not all(stamps):
+        query = replace(order.query, max_results=order.rows) if order.rows else order.query
+        return rank_listings(query, listings, explain=order.explain)
     key = (order.query, order.explain, *stamps, *[(it.provider, it.weight) for it in listings])
     if kept := rankings.get(key):
         rows, off_topic, dropped = orjson.loads(kept)

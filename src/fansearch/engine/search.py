@@ -1,6 +1,5 @@
 """One way through a search: fan out, report, remember. Runs on the background loop."""
 
-import asyncio
 from collections.abc import Callable
 from time import monotonic
 
@@ -10,7 +9,6 @@ from fansearch.engine.enabled import EnabledProviders
 from fansearch.engine.fanout import Fanout
 from fansearch.engine.request import SearchRequest
 from fansearch.engine.results import report
-from fansearch.engine.stream import ResultStream
 from fansearch.extras import require
 from fansearch.results import Results
 from fansearch.settings import Settings
@@ -54,30 +52,6 @@ class Engine:
         results = report(fanout, self.roster.channels)
         sources.remember(self.runtime, self.store_url, results)
         return results
-
-    def stream(self, order: SearchRequest) -> ResultStream[Results]:
-        async def produce(emit: Callable[[Results], None]) -> None:
-            emit(await self.search(order, emit))
-
-        return ResultStream(self.runtime.loop, produce)
-
-    def batch(
-        self, orders: list[SearchRequest], concurrency: int
-    ) -> ResultStream[tuple[int, Results]]:
-        """Each search's results as it ends, with its place among the orders."""
-        waiting = enumerate(orders)
-
-        async def work(emit: Callable[[tuple[int, Results]], None]) -> None:
-            for place, order in waiting:
-                order.started_at = monotonic()
-                emit((place, await self.search(order)))
-
-        async def produce(emit: Callable[[tuple[int, Results]], None]) -> None:
-            async with asyncio.TaskGroup() as group:
-                for _ in range(min(concurrency, len(orders))):
-                    group.create_task(work(emit))
-
-        return ResultStream(self.runtime.loop, produce)
 
     async def recall(self, row_id: str) -> dict[str, str] | None:
         return await sources.recall(self.runtime, self.store_url, row_id)
