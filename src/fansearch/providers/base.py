@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, ClassVar, Literal
 from urllib.parse import unquote, urlsplit
 
-from fansearch.hit import Hit, Kind
+from fansearch.hit import Hit, Hits, Kind
 from fansearch.http.messages import Request, Response
 from fansearch.query.model import Filter, Query, Vertical
 
@@ -54,6 +54,11 @@ class Page:
     answer: dict[str, Any] | None = None  # a grounded summary, for `Results.answer`
     newest_first: bool = False  # a feed that ignored the count: the engine cuts it
     caveat: str = ""  # why few or no hits would not show that nothing exists, and what to try
+    transient: bool = False  # `partial` has a passing cause, such as an engine that is down
+
+    def __post_init__(self) -> None:
+        if isinstance(self.hits, Hits) and self.hits.loss not in self.partial:
+            self.partial = f"{self.partial} {self.hits.loss}".strip()
 
 
 @dataclass(frozen=True, slots=True)

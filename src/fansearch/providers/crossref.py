@@ -8,6 +8,7 @@ from urllib.parse import quote
 from fansearch.hit import Hit
 from fansearch.http.messages import Request, Response
 from fansearch.providers.base import Page, Provider, Rate
+from fansearch.providers.common.markup import without_markup
 from fansearch.providers.common.replies import read_json
 from fansearch.providers.common.requests import get
 from fansearch.providers.common.rows import MAX_AUTHORS, as_paper, collect, dig, listed, make_hit
@@ -69,7 +70,7 @@ def _hit(work: dict[str, Any]) -> Hit | None:
         if isinstance(author, dict)
     ]
     citations = work.get("is-referenced-by-count")
-    return as_paper(hit, authors=authors, venue=venue, doi=doi, citations=citations)
+    return as_paper(hit, authors=authors, venue=without_markup(venue), doi=doi, citations=citations)
 
 
 def _markup(text: object) -> str:
@@ -79,7 +80,7 @@ def _markup(text: object) -> str:
     if "&lt;" in text:
         text = _ESCAPED_TAG.sub(r"<\1>", text)
     heading = _HEADING.match(text)
-    return text[heading.end() :] if heading else text
+    return without_markup(text[heading.end() :] if heading else text)
 
 
 def _date(parts: Any) -> str | None:

@@ -6,6 +6,7 @@ from typing import Any
 from fansearch.hit import Hit
 from fansearch.http.messages import Request, Response
 from fansearch.providers.base import Page, Provider, Rate
+from fansearch.providers.common.markup import without_markup
 from fansearch.providers.common.replies import read_json
 from fansearch.providers.common.requests import get
 from fansearch.providers.common.rows import as_paper, collect, dig, iso_date, listed, make_hit
@@ -71,8 +72,8 @@ def _hit(work: dict[str, Any], query: Query) -> Hit | None:
     place = work.get("primary_location")
     hit = make_hit(
         dig(place, "landing_page_url") or work.get("doi") or work.get("id"),
-        work.get("title") or work.get("display_name"),
-        _abstract(work.get("abstract_inverted_index")),
+        without_markup(work.get("title") or work.get("display_name")),
+        without_markup(_abstract(work.get("abstract_inverted_index"))),
         iso_date(work.get("publication_date"), query.now),
     )
     return as_paper(

@@ -7,6 +7,7 @@ from urllib.parse import quote
 from fansearch.hit import Hit
 from fansearch.http.messages import Request, Response
 from fansearch.providers.base import Failure, Page, Provider, Rate
+from fansearch.providers.common.markup import without_markup
 from fansearch.providers.common.replies import error_message, read_json
 from fansearch.providers.common.requests import get
 from fansearch.providers.common.rows import collect, dig, make_hit
@@ -103,4 +104,4 @@ def _hit(row: dict[str, Any], wiki: str) -> Hit | None:
         raise ValueError("The row has no title.")
     if isinstance(snippet, str):  # far quicker than taking tags out in general
         snippet = snippet.replace('<span class="searchmatch">', "").replace("</span>", "")
-    return make_hit(wiki + quote(title.replace(" ", "_"), "/:(),"), title, snippet)
+    return make_hit(wiki + quote(title.replace(" ", "_"), "/:(),"), title, without_markup(snippet))
