@@ -78,7 +78,8 @@ def test_any_field_may_have_any_type(name, vertical, ask, replies):
             else:
                 check(page)
                 assert len(page.hits) >= rows - 1 or isinstance(original, dict | list)
-                assert len(page.hits) >= rows or page.partial or isinstance(original, dict | list)
+                if len(page.hits) < rows and isinstance(original, str) and key != "uri":
+                    assert page.partial  # Gemini has sources that are no pages, and have no "uri"
         container[key] = original
 
 

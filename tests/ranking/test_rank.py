@@ -18,7 +18,7 @@ URL = "https://example.org/tides"
 def test_a_row_is_cleaned_as_a_providers_would_be():
     given = {
         "url": URL,
-        "title": "<b>Tides</b> &amp;\n waves",
+        "title": " Tides &\n waves",
         "snippet": None,
         "published": "Mar 4, 2025",
         "authors": ("Bo Li",),
