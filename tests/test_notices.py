@@ -24,7 +24,7 @@ def test_the_claim_names_those_that_were_asked_the_whole_question():
 @pytest.mark.parametrize(
     ("providers", "words"),
     [
-        ({"arxiv": NARROWED}, ["arxiv: Every word was required.", "fewer words"]),
+        ({"arxiv": NARROWED}, ["arxiv: Every word was required.", "Try other words"]),
         (
             {"youcom": Outcome("empty", filters={"site": "enforced"})},
             ["The site filter could not be passed to youcom.", "as plain words"],

@@ -6,7 +6,7 @@ from fansearch.untrusted import one_line, quoted
 
 NOT_SEARCHED = (
     "No provider is left to ask, so this says nothing of what exists."
-    " Repeating it will not help: change the providers, the vertical or the filters."
+    " Repeating it will not help: change the providers, vertical, filters or deadline."
 )
 _OUTAGE = "Search is unavailable, which does not mean that nothing exists."
 

@@ -16,7 +16,7 @@ from fansearch.untrusted import as_text, quoted
 if TYPE_CHECKING:
     from fansearch.results import Outcome, Results
 
-_LONGEST_REPORT = 300  # characters
+_LONGEST_REPORT = 380  # characters
 _ENOUGH_ROWS = 5  # with this many, what one provider missed is not worth a model's attention
 
 
@@ -97,7 +97,7 @@ def nothing_to_cite(results: Results) -> str:
     if found_nothing(results):
         asked = ", ".join(_witnesses(results))
         return f"No results found. The question went to {asked}, and there is nothing to cite."
-    return " ".join(["No rows to show, which does not mean that nothing exists.", *_hints(results)])
+    return f"No rows to show, which does not mean that nothing exists. {_what_to_try(results)}"
 
 
 def found_nothing(results: Results) -> bool:
@@ -122,28 +122,25 @@ def _lacked_a_filter(outcome: Outcome) -> bool:
     return any(handling != "native" for handling in outcome.filters.values())
 
 
-def _hints(results: Results) -> Iterator[str]:
+def _what_to_try(results: Results) -> str:
+    outcomes = results.providers.values()
     if identifiers := split_identifiers(results.query)[0]:
-        asked = _names(results, lambda it: it.answered)
-        yield f"The identifier went to {asked}, which may lack it."
-        yield f"Try reading {as_text(identifiers[0].url)}"
-        return
+        asked, url = _names(results, lambda it: it.answered), as_text(identifiers[0].url)
+        return f"The identifier went to {asked}, which may lack it. Try reading {url}"
     if names := _names(results, lambda it: bool(it.caveat)):
-        yield f"See the report from {names}, and try other or fewer words."
-    if _names(results, _lacked_a_filter):
-        yield "Try the filter as plain words of the query, or a larger max_results."
-    elif _names(results, lambda it: it.dropped > 0):
-        yield "Try a wider filter."
-    elif not names:
-        yield "Try other words."
+        return f"Try other words: the report from {names} says how."
+    if any(map(_lacked_a_filter, outcomes)):
+        return "Try the filter as plain words of the query, or a larger max_results."
+    return "Try a wider filter." if any(it.dropped for it in outcomes) else "Try other words."
 
 
 def reports(results: Results) -> str:
     """The providers' details and caveats, one a line, as text. Those that agree share a line."""
+    outcomes = results.providers
     failures = [
-        (outcome.detail, name)
-        for name, outcome in results.providers.items()
-        if outcome.detail and not outcome.answered and not (results.answered and _routine(outcome))
+        (outcomes[name].detail, name)
+        for name in results.failures
+        if outcomes[name].detail and not (results.answered and _routine(outcomes[name]))
     ]
     said = _grouped([*failures, *caveats(results)])
     return "\n".join(as_text(f"{names}: {_short(text)}") for text, names in said)

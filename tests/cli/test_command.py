@@ -7,7 +7,9 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
+from fansearch import Outcome, Results
 from fansearch.cli import cli
+from fansearch.cli.display import print_json, print_outcomes
 from fansearch.testing import StandIns, reset
 
 
@@ -52,6 +54,39 @@ def test_with_every_provider_down_it_exits_3_and_says_why_for_each():
     assert "--demo" in done.stderr
 
 
+def test_leaving_nobody_to_ask_is_not_called_an_outage(run):
+    done = run("bees", "--providers", "arxiv", "--vertical", "news")
+
+    assert done.exit_code == 3
+    assert "arxiv: skipped (cannot_serve): It has no news search." in done.stderr
+    assert done.stderr.splitlines()[-1].startswith("No provider is left to ask")
+    assert "unavailable" not in done.stderr
+
+
+def test_rows_that_were_all_dropped_are_not_nothing_found(run, stand_ins):
+    stand_ins["serper"].rows = [{"title": "Bees", "url": "https://example.org/"}]
+
+    done = run("bees site:gov", "--providers", "serper")
+
+    assert "Dropped 1 row" in done.stderr
+    assert "Nothing found" not in done.stderr
+
+
+def test_an_index_that_was_not_needed_is_shown_calmly(capsys):
+    outcomes = {"serper": Outcome("ok", count=1), "arxiv": Outcome("late", "not_needed", "Late.")}
+
+    print_outcomes(Results([{}], providers=outcomes, answered=True))
+
+    assert capsys.readouterr().err == "Answered: serper 1. Not waited for: arxiv.\n"
+
+
+def test_other_phrasings_are_searched_too(run, stand_ins):
+    done = run("bees", "--queries", "ants, wasps", "--queries", "hives", "--providers", "serper")
+
+    assert done.exit_code == 0
+    assert {it.query for it in stand_ins["serper"].requests} == {"bees", "ants, wasps", "hives"}
+
+
 def test_nothing_found_is_a_success(run, stand_ins):
     stand_ins["searxng"].fault = "empty"
 
@@ -66,6 +101,7 @@ def test_nothing_found_is_a_success(run, stand_ins):
         (["bees", "--exclude", "gogle"], {}, "Unknown provider 'gogle'"),
         (["bees", "--exlude", "serper"], {}, "--exlude"),
         (["bees", "--after", "03/04/2025"], {}, "03/04/2025"),
+        (["research", "bees", *["--queries=" + it for it in "vwxyz"]], {}, "queries"),
         (["bees"], {"FANSEARCH_CACHE_SECONDS": "soon"}, "FANSEARCH_CACHE_SECONDS"),
     ],
 )
@@ -119,6 +155,15 @@ def test_a_providers_text_cannot_drive_the_terminal(run, stand_ins):
     assert not set("\x1b\x07\x9b") & set(run("bees", "--providers", "serper").stdout)
 
 
+def test_json_keeps_invisible_characters_as_escapes(capsys):
+    text = "a\x1b\x9b\u2028\u202e\U000e0041\n"
+
+    print_json(text)
+
+    printed = capsys.readouterr().out
+    assert (printed.isascii(), json.loads(printed)) == (True, text)
+
+
 def test_batch_prints_one_line_a_query_in_order(run, stand_ins):
     Path("queries.txt").write_bytes("\ufeffants\r\n\r\n  bees \r\n蜜蜂".encode())
     stand_ins["searxng"].delay = lambda request: 0.05 * (request.query == "ants")
@@ -157,7 +202,10 @@ def test_read_and_research():
             )
 
         row = json.loads(run("bees", "--json").stdout)["results"][0]
-        page, research = run("read", row["id"], "--max-tokens", "20"), run("research", "bees")
+        page, research = (
+            run("read", row["id"], "--max-tokens=20"),
+            run("research", "bees"),
+        )
 
     assert (page.exit_code, "continue with --offset" in page.stderr) == (0, True)
     assert (research.exit_code, row["id"] in research.stdout) == (0, True)

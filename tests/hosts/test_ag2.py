@@ -8,8 +8,8 @@ from ag2.events import ToolCallEvent, ToolErrorEvent
 from fansearch.integrations.ag2 import FansearchToolkit
 
 
-def scripted(name, query="honey bees"):
-    call = ToolCallEvent(name=name, arguments=json.dumps({"query": query}))
+def scripted(name, query="honey bees", **more):
+    call = ToolCallEvent(name=name, arguments=json.dumps({"query": query, **more}))
     return testing.TrackingConfig(testing.TestConfig(call, "done", raise_tool_errors=False))
 
 
@@ -43,6 +43,20 @@ def test_a_renamed_tool_has_its_own_defaults_and_the_toolkits(example, stand_ins
     assert rows[0].source == "Example News"
     request = stand_ins["serper"].requests[0]
     assert (request.path, request.json["gl"], request.json["tbs"]) == ("/news", "de", "qdr:w")
+
+
+def test_the_model_may_give_other_phrasings(client, stand_ins):
+    model = scripted("fansearch_web_search", queries='["wasps"]')
+    asyncio.run(Agent("a", config=model, tools=[FansearchToolkit(client)]).ask("go"))
+    assert {it.query for it in stand_ins["serper"].requests} == {"honey bees", "wasps"}
+
+
+def test_a_providers_words_are_kept_apart_from_ours(client, stand_ins):
+    stand_ins["serper"].fault = "bad_key"
+    found = response(ask(FansearchToolkit(client, mode="thorough"), "fansearch_web_search"))
+    assert "No answer from serper" in found.notice
+    assert "Unauthorized" in found.reports
+    assert "Unauthorized" not in found.notice
 
 
 def test_scholar(client):

@@ -120,6 +120,14 @@ def test_an_outage_raises_the_hosts_exception(outage):
     assert "bad_key" in raised.value.failures["serper"]
 
 
+def test_rows_that_were_all_dropped_are_not_shown_as_no_results(stand_ins):
+    search = InternetSearch(fansearch_providers="serper")
+    stand_ins["serper"].rows = [{"title": "Bees", "url": "https://a.org/"}]
+    assert "Dropped 1 row" in research(search, "search_internet", query="bees site:gov")
+    stand_ins["serper"].fault = "empty"
+    assert asyncio.run(search.search_answered("wasps")) == []
+
+
 def test_dates_and_warnings_reach_the_model(stand_ins):
     stand_ins["serply"].fault = "bad_key"
     row = {"title": "Bees", "url": "https://a.org/", "snippet": "Hum.", "published": "2024-05-06"}

@@ -1,3 +1,5 @@
+import asyncio
+import json
 import socket
 from concurrent.futures import ThreadPoolExecutor
 
@@ -5,6 +7,7 @@ import httpx
 import pytest
 from click.testing import CliRunner
 
+from fansearch import InternetSearch
 from fansearch.cli.serve import command
 from fansearch.server import admission
 from tests.server.running import SIGNED, TOKEN, app_for, in_thread, wait_for
@@ -60,6 +63,7 @@ def test_the_token_guards_all_but_health_and_the_pages_files(connect, stand_ins)
     for reply in (
         api.post("/v1/search", json=BEES, headers={"Authorization": f"bearer  {TOKEN}"}),
         api.post("/search", json=BEES | {"api_key": TOKEN}),
+        api.get("/search?q=bees", headers={"X-API-Key": TOKEN}),
         api.get("/search?q=bees", auth=("anyone", TOKEN)),
         api.get("/search?q=bees", auth=(TOKEN, "")),
     ):
@@ -125,3 +129,54 @@ def test_bodies_and_concurrency_are_bounded(stand_ins, held, monkeypatch):
         assert api.get("/v1/providers").status_code == 200
         with stalled:
             assert stalled.recv(100).startswith(b"HTTP/1.1 408")
+
+
+def test_leaving_nobody_to_ask_is_the_callers_mistake_and_no_outage(connect):
+    reply = connect(fansearch_providers="arxiv").post("/search", json=BEES | {"topic": "news"})
+    assert reply.status_code == 400
+    assert reply.json()["detail"]["error"].startswith("No provider is left to ask")
+
+
+CALL = {"jsonrpc": "2.0", "id": 1, "method": "tools/call"}
+
+
+@pytest.mark.parametrize(
+    ("method", "path", "body"),
+    [
+        ("search", "/v1/search", BEES),
+        ("search", "/search", BEES),
+        ("search", "/mcp", CALL | {"params": {"name": "search", "arguments": BEES}}),
+        ("research", "/v1/research", BEES),
+        ("extract_content", "/v1/read", {"url": "0123456789"}),
+        ("extract_many", "/extract", {"urls": "0123456789"}),
+    ],
+)
+def test_a_client_that_hangs_up_has_its_call_cancelled(stand_ins, monkeypatch, method, path, body):
+    events = []
+
+    async def never_ends(*_, **__):
+        events.append("started")
+        try:
+            await asyncio.Event().wait()
+        finally:
+            events.append("cancelled")
+
+    monkeypatch.setattr(InternetSearch, method, never_ends)
+    app = app_for(stand_ins, fansearch_server_concurrency=1)
+    with in_thread(app) as url:
+        with post_by_hand(url, path, body):
+            wait_for(lambda: events == ["started"])
+        wait_for(lambda: events == ["started", "cancelled"])
+        wait_for(lambda: f'route="{path}",status="499"' in httpx.get(f"{url}/metrics").text)
+        assert httpx.get(f"{url}/v1/providers").status_code == 200
+
+
+def post_by_hand(url, path, body):
+    content = json.dumps(body)
+    connection = socket.create_connection(("127.0.0.1", httpx.URL(url).port))
+    connection.sendall(
+        f"POST {path} HTTP/1.1\r\nHost: localhost\r\nContent-Type: application/json\r\n"
+        "Accept: application/json, text/event-stream\r\n"
+        f"Content-Length: {len(content)}\r\n\r\n{content}".encode()
+    )
+    return connection

@@ -25,6 +25,13 @@ def test_a_search_gives_what_the_library_gives(connect, stand_ins):
     assert stand_ins.settings["serper_api_key"] not in json.dumps([listed, found])
 
 
+def test_other_phrasings_are_searched_too(api, stand_ins):
+    described(
+        api.post("/v1/search", json={"query": "bees", "queries": ["ants"]}), shapes.SearchReply
+    )
+    assert {it.query for it in stand_ins["serper"].requests} == {"bees", "ants"}
+
+
 def test_an_outage_is_a_200_that_says_so_and_the_server_stays_healthy(api, outage):
     found = described(api.post("/v1/search", json={"query": "bees"}), shapes.SearchReply)
     assert (found["answered"], found["providers"]["serper"]["reason"]) == (False, "bad_key")
@@ -74,6 +81,8 @@ def test_a_bad_request_names_its_field_and_asks_no_one(api, stand_ins):
         }.items()
     ] + [
         ("/v1/read", {}, "url"),
+        ("/v1/search", {"query": "bees", "queries": [*"vwxyz"]}, "queries"),
+        ("/v1/research", {"query": "bees", "queries": ["ants", " "]}, "queries"),
         ("/v1/research", {"query": "bees", "max_tokens": 0}, "max_tokens"),
         ("/v1/check_quote", {"url_or_id": stand_ins["serper"].url, "quote": "?"}, "quote"),
         ("/v1/search", ["bees"], "body"),

@@ -79,6 +79,15 @@ def test_searching_filtering_and_an_outage(page, demo):
     page.get_by_role("button", name="Mend all").press("Enter")
     expect(rows).to_have_count(3)
 
+    page.get_by_label("Query").fill("site:example.org")
+    for box in page.locator("#asked input").all():
+        box.evaluate("it => { it.checked = it.value === 'wikipedia' }")
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("alert")).to_contain_text("No provider is left to ask")
+    expect(page.get_by_role("alert")).not_to_contain_text("outage")
+    page.go_back()
+    expect(rows).to_have_count(3)
+
     page.set_viewport_size({"width": 320, "height": 640})
     rows.first.locator("summary").press("Enter")
     assert page.evaluate("document.documentElement.scrollWidth") <= 320

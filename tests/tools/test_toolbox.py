@@ -68,6 +68,25 @@ def test_a_list_of_nothing_is_no_filter(call, nothing):
     assert len(call(query="bees", include_domains=nothing).data["results"]) == 10
 
 
+@pytest.mark.parametrize("name", ["search", "research"])
+@pytest.mark.parametrize(
+    ("queries", "searched", "note"),
+    [
+        (["ants", "bees", "ants"], {"ants"}, None),
+        ("ants, wasps", {"ants, wasps"}, None),
+        ('["ants", "wasps"]', {"ants", "wasps"}, None),
+        ([], set(), None),
+        ([" ", None, "ants"], {"ants"}, "Empty entries of queries were left out."),
+        ([*"uvwxyz"], {*"uvwx"}, "Only the first 4 of 6 queries were searched."),
+    ],
+)
+def test_other_phrasings_are_searched_and_trimmed(call, stand_ins, name, queries, searched, note):
+    reply = call(name, query="bees", queries=queries, providers="serper")
+    assert {it.query for it in stand_ins["serper"].requests} == {"bees", *searched}
+    assert not reply.is_error
+    assert note in reply.data["notice"] if note else "queries" not in reply.data["notice"]
+
+
 def test_null_is_a_query(call, stand_ins):
     assert not call(query="null", providers="serper").is_error
     assert stand_ins["serper"].requests[0].query == "null"

@@ -11,6 +11,13 @@ demo = click.option(
     "--demo", is_flag=True, help="Search Python's own documentation through local stand-ins."
 )
 as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+fresh = click.option("--fresh", is_flag=True, help="Skip the cache.")
+queries = click.option(
+    "--queries",
+    multiple=True,
+    metavar="PHRASING",
+    help="Search this phrasing too, at the cost of one more search. Give it up to four times.",
+)
 
 
 def _list(*flags: str, metavar: str, help: str) -> Callable[[F], F]:
@@ -42,7 +49,7 @@ def search_options(command: F) -> F:
         click.option("--language", metavar="CODE", help="Such as de or pt-BR."),
         click.option("--mode", metavar="fast|balanced|thorough", help="How long to wait."),
         click.option("--deadline", type=float, metavar="SECONDS", help="Return by then."),
-        click.option("--fresh", is_flag=True, help="Skip the cache."),
+        fresh,
         click.option("--explain", is_flag=True, help="Give each row's score by part."),
     ]
     for flag in reversed(flags):

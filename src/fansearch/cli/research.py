@@ -10,6 +10,7 @@ from fansearch.cli.session import UNANSWERED, client
 @click.command("research")
 @click.argument("query", nargs=-1, required=True)
 @click.option("--max-tokens", default=4000, help="A bound on the whole reply.")
+@options.queries
 @options.search_options
 @options.as_json
 @options.demo

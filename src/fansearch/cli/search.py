@@ -9,6 +9,7 @@ from fansearch.cli.session import DEMO_NOTICE, UNANSWERED, client
 
 @click.command("search")
 @click.argument("query", nargs=-1, required=True)
+@options.queries
 @options.search_options
 @options.as_json
 @click.option("--markdown", is_flag=True, help="Print Markdown for a model.")

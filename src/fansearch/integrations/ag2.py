@@ -15,6 +15,7 @@ from fansearch.tools import Client, Toolbox
 from fansearch.tools.catalogue import SEARCH
 from fansearch.tools.searching import summary
 
+_SHOWN = ("query", "queries")  # the arguments that the model gives
 _ON_ERRORS = "An error means that the search failed, not that nothing exists."
 
 
@@ -60,7 +61,7 @@ class SearchError(RuntimeError):
 
 
 class FansearchToolkit(Toolkit):
-    """The model gives only the query. `defaults` are other arguments of the search tool.
+    """The model gives `query` and `queries`. `defaults` are other arguments of the search tool.
 
     Each may be a `Variable`, and a tool's own win over the toolkit's.
     """
@@ -100,13 +101,14 @@ class FansearchToolkit(Toolkit):
         **own: Any,
     ) -> FunctionTool:
         toolbox, defaults = self._toolbox, self._defaults | own
-        accepted = [it for it in SEARCH.arguments.model_fields if it not in ("query", "vertical")]
+        accepted = [it for it in SEARCH.arguments.model_fields if it not in (*_SHOWN, "vertical")]
         if unknown := defaults.keys() - accepted:
             raise ValueError(f"Unknown default {min(unknown)!r}. Use: {', '.join(accepted)}.")
 
-        async def search(ctx: Context, query: Any = None) -> ToolResult:
+        async def search(ctx: Context, query: Any = None, queries: Any = None) -> ToolResult:
             arguments = {key: _resolved(key, value, ctx) for key, value in defaults.items()}
-            reply = await toolbox.call("search", arguments | {"query": query, "vertical": vertical})
+            arguments |= {"query": query, "queries": queries, "vertical": vertical}
+            reply = await toolbox.call("search", arguments)
             if reply.is_error:
                 raise SearchError(reply.text)
             rows = [_row(vertical, *it) for it in enumerate(reply.data["results"], 1)]
@@ -115,11 +117,12 @@ class FansearchToolkit(Toolkit):
                 SearchResponse(data["notice"], data["query"], rows, data.get("reports", ""))
             )
 
+        shown = {key: SEARCH.schema["properties"][key] for key in _SHOWN}
         return tool(
             search,
             name=name or f"fansearch_{vertical}_search",
             description=description or f"{purpose} {_ON_ERRORS}",
-            schema=SEARCH.schema | {"properties": {"query": SEARCH.schema["properties"]["query"]}},
+            schema=SEARCH.schema | {"properties": shown},
             middleware=[*middleware, _without_traceback],
         )
 

@@ -12,7 +12,7 @@ from jarviscore.search import internet_search
 
 import fansearch
 from fansearch.engine.plan import Names
-from fansearch.notices import notice
+from fansearch.notices import found_nothing, notice, preface
 from fansearch.query.parse import MAX_RESULTS
 from fansearch.results import Results
 from fansearch.setting_types import names
@@ -30,6 +30,17 @@ _ERROR_TYPES = {
 
 class SearchUnavailable(fansearch.SearchUnavailable, internet_search.SearchUnavailable):
     """Caught under either name."""
+
+
+class _Inconclusive(SearchUnavailable):
+    """No rows, and no proof that there are none. The researcher shows its model the message."""
+
+    def __init__(self, results: Results) -> None:
+        super().__init__(results.failures)
+        self._message = preface(results)
+
+    def __str__(self) -> str:
+        return self._message
 
 
 class _Search:
@@ -65,9 +76,11 @@ class _Search:
         await self.client.__aexit__()
 
     async def initialize(self) -> None:
+        """Safe to call before every search, as the researcher does."""
         await self.client.initialize()
 
     async def close(self) -> None:
+        """Closes idle connections. The instance can be used again."""
         await self.client.close()
 
     async def search(
@@ -109,9 +122,12 @@ class InternetSearch(_Search):
         results = await self.search(query, max_results, excluded)
         if not results.answered:
             raise SearchUnavailable(results.failures)
+        if not results and not found_nothing(results):
+            raise _Inconclusive(results)
         return results
 
     async def extract_content(self, url: str) -> dict[str, Any]:
+        """The page under JarvisCore's keys. It never raises."""
         page = await self._read(url)
         if not page["success"]:
             error_type = _ERROR_TYPES.get(page.get("error_type", ""), "PROCESSING")
@@ -149,6 +165,7 @@ class ExecutionSearch(_Search):
         return results
 
     async def extract_content(self, url: str, max_length: int = 10_000) -> dict[str, Any]:
+        """The page, cut to `max_length` characters."""
         page = await self._read(url)
         if not page["success"]:
             return {key: page[key] for key in ("url", "success", "error")}

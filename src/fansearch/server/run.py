@@ -1,6 +1,5 @@
 """Runs the app under uvicorn, in one process or several, and stops without losing a request."""
 
-import gc
 import signal
 import socket
 import sys
@@ -76,11 +75,7 @@ def serve(
 def _worker_app(settings: Settings, host: str, demo: Demo | None, folder: Path | None) -> FastAPI:
     metrics = Metrics(folder)
     set_meter_provider(metrics.provider)
-    app = create_app(InternetSearch(settings), host, metrics, demo)
-    # By default the collector walks every module and every request in flight, over and over.
-    gc.freeze()
-    gc.set_threshold(20_000)
-    return app
+    return create_app(InternetSearch(settings), host, metrics, demo)
 
 
 class _Supervisor(Multiprocess):

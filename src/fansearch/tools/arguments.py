@@ -3,12 +3,15 @@
 These models settle types. What a value means, such as a date or a domain, the library checks.
 """
 
+from contextlib import suppress
 from typing import Annotated, Any, get_args
 
+import orjson
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
 from fansearch.query.model import RECENCY, Vertical
 from fansearch.query.parse import MAX_RESULTS
+from fansearch.query.phrasings import MAX_PHRASINGS
 
 _UNSET = ("", "null", "none", "undefined")
 
@@ -26,13 +29,25 @@ def _listed(value: object) -> object:
     return [value] if isinstance(value, str) else value
 
 
+def _phrasings(value: object) -> object:
+    """A string is a JSON list, or else one phrasing: it may hold commas."""
+    if isinstance(value, str) and value.lstrip().startswith("["):
+        with suppress(orjson.JSONDecodeError):
+            value = orjson.loads(value)
+    if isinstance(value, list):
+        return ["" if item is None else item for item in value]
+    return [value] if isinstance(value, str) else value
+
+
 def is_unset(value: object) -> bool:
+    """Whether this is one of the ways in which models write "no value"."""
     return value is None or (isinstance(value, str) and value.strip("\"' ").lower() in _UNSET)
 
 
 Whole = Annotated[int, BeforeValidator(_number)]
 Seconds = Annotated[float, BeforeValidator(_number)]
 Texts = Annotated[list[str], BeforeValidator(_listed)]
+Phrasings = Annotated[list[str], BeforeValidator(_phrasings)]
 
 
 class Arguments(BaseModel):
@@ -60,7 +75,14 @@ class Arguments(BaseModel):
 class SearchArguments(Arguments):
     """Those of `InternetSearch.search()`."""
 
-    query: str = Field(description='Keywords. "Exact phrase", -word, site: and filetype: work.')
+    query: str = Field(
+        description='Keywords or a question. "Exact phrase", -word, site: and filetype: work.'
+    )
+    queries: Phrasings | None = Field(
+        default=None,
+        description=f"Up to {MAX_PHRASINGS} other phrasings of a hard question, merged into one"
+        " list. Each costs one more search.",
+    )
     max_results: Whole = Field(default=10, ge=1, le=MAX_RESULTS, description="Rows to find.")
     vertical: str | None = Field(
         default=None,
@@ -105,6 +127,7 @@ class ReadArguments(Budgeted):
     )
     offset: Whole = Field(default=0, ge=0, description="To go on: the last reply's next_offset.")
     deadline: Seconds | None = Field(default=None, gt=0, description="Give up after these seconds.")
+    fresh: bool = Field(default=False, description="Skip the cache.")
 
 
 class CheckQuoteArguments(Arguments):
@@ -113,3 +136,4 @@ class CheckQuoteArguments(Arguments):
     url_or_id: str = Field(min_length=1, description="The source's URL, or its id from a search.")
     quote: str = Field(description="The words exactly as you would quote them.")
     deadline: Seconds | None = Field(default=None, gt=0, description="Give up after these seconds.")
+    fresh: bool = Field(default=False, description="Skip the cache.")

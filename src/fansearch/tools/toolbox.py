@@ -9,6 +9,7 @@ from pydantic import ValidationError
 from fansearch.client import InternetSearch
 from fansearch.engine import runtime
 from fansearch.query.parse import MAX_RESULTS
+from fansearch.query.phrasings import MAX_PHRASINGS
 from fansearch.sync import SyncInternetSearch
 from fansearch.tools.catalogue import TOOLS, Tool
 from fansearch.tools.reply import Budget, Reply, Shown, clipped, copies
@@ -45,6 +46,8 @@ class Toolbox:
                 raise ValueError(f"There is no tool {name!r:.80}. Use: {', '.join(_BY_NAME)}.")
             tool = _BY_NAME[name]
             keywords, notes = _checked(tool, _decoded(arguments))
+            if "queries" in keywords:
+                keywords["queries"] = _trimmed(keywords["queries"], keywords["query"], notes)
             return await tool.run(self.search, keywords, self._budget(keywords, notes))
         except ValueError as error:
             return Reply.refusal(clipped(str(error), 300))
@@ -86,6 +89,16 @@ def _checked(tool: Tool, given: dict[str, Any]) -> tuple[dict[str, Any], list[st
             return keywords, [_note("max_results", 1, MAX_RESULTS, limit)]
     faults = "; ".join(_fault(str(it["loc"][0]) if it["loc"] else "", it) for it in problems[:3])
     raise ValueError(f"{faults}. {tool.name} takes: {', '.join(tool.schema['properties'])}.")
+
+
+def _trimmed(queries: list[str], query: str, notes: list[str]) -> list[str]:
+    """What the library would refuse is left out with a note. A repeat needs none."""
+    if "" in queries:
+        notes.append("Empty entries of queries were left out.")
+    distinct = [it for it in dict.fromkeys(queries) if it not in ("", query)]
+    if len(distinct) > MAX_PHRASINGS:
+        notes.append(f"Only the first {MAX_PHRASINGS} of {len(distinct)} queries were searched.")
+    return distinct[:MAX_PHRASINGS]
 
 
 def _limit(context: dict[str, Any]) -> int | None:
