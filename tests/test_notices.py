@@ -105,3 +105,5 @@ def test_nothing_is_said_twice():
     busy = Outcome("error", "server_error", "Overloaded. Please try again later. Try again later.")
     assert busy.detail == "Overloaded. Please try again later."
     assert "\nserper, brave: Overloaded." in told(searxng=EMPTY, serper=busy, brave=busy)
+    down = Outcome("error", "server_error", "HTTP 500. Try again later.")
+    assert Results(providers={"serper": down}).to_markdown().count("again later") == 1

@@ -16,6 +16,7 @@ from fansearch.untrusted import as_text, quoted
 if TYPE_CHECKING:
     from fansearch.results import Outcome, Results
 
+_RETRY = "Try again later"
 _LONGEST_REPORT = 380  # characters
 _ENOUGH_ROWS = 5  # with this many, what one provider missed is not worth a model's attention
 
@@ -45,7 +46,7 @@ def _outages(results: Results) -> Iterator[str]:
         yield "SEARCH UNAVAILABLE: this is an outage, not a sign that nothing exists."
         if results:
             yield "No web provider answered, so the rows are incomplete."
-        yield "Try again later, or tell the user."
+        yield f"{_RETRY}, or tell the user."
     if failed := [f"{name} ({_label(it)})" for name, it in results.providers.items() if it.failed]:
         yield f"No answer from {'; '.join(failed)}."
 
@@ -137,8 +138,9 @@ def _what_to_try(results: Results) -> str:
 def reports(results: Results) -> str:
     """The providers' details and caveats, one a line, as text. Those that agree share a line."""
     outcomes = results.providers
+    said_already = "" if results.answered else f" {_RETRY}."
     failures = [
-        (outcomes[name].detail, name)
+        (outcomes[name].detail.removesuffix(said_already), name)
         for name in results.failures
         if outcomes[name].detail and not (results.answered and _routine(outcomes[name]))
     ]

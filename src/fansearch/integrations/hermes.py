@@ -27,16 +27,20 @@ class _Backend:
     name = "fansearch"
 
     def is_available(self) -> bool:
-        return True  # some providers need no key
+        """Always, as some providers need no key."""
+        return True
 
     def supports_extract(self) -> bool:
+        """It serves `web_extract` too."""
         return True
 
     def get_setup_schema(self) -> dict[str, Any]:
+        """What Hermes's set-up menu shows."""
         tag = "Many providers at once, and reads pages and PDFs. Keys are optional."
         return {"name": self.name, "badge": "free", "tag": tag, "env_vars": []}
 
     def search(self, query: str, limit: int = 5) -> dict[str, Any]:
+        """Rows, or the error of a search that was not answered."""
         reply = _toolbox().call_sync("search", {"query": query, "max_results": limit})
         if reply.is_error:
             return {"success": False, "error": reply.text}

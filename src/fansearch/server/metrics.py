@@ -31,6 +31,7 @@ class Metrics:
         self.provider = _Provider([reader], exemplar_filter=AlwaysOffExemplarFilter())
 
     def text(self) -> bytes:
+        """The totals of all workers, in Prometheus's format."""
         if not self._folder:
             return generate_latest(self._own)
         self._share()
@@ -38,6 +39,8 @@ class Metrics:
 
     @asynccontextmanager
     async def sharing(self) -> AsyncIterator[None]:
+        """Keeps this worker's file up to date while the server runs."""
+
         async def keep_sharing() -> None:
             while self._folder:
                 await asyncio.sleep(_SHARE_SECONDS)

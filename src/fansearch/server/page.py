@@ -21,6 +21,7 @@ router = APIRouter(include_in_schema=False)
 
 @router.get("/static/{name}")
 async def static_file(name: str) -> Response:
+    """One of the page's files."""
     if name not in _files():
         raise HTTPException(404)
     headers = {

@@ -43,7 +43,7 @@ class Budget:
 
     @property
     def copies(self) -> int:
-        """How many times the model is shown the reply."""
+        """As `copies()`."""
         return copies(self.shown)
 
     def excess(self, reply: Reply) -> int:
@@ -54,6 +54,7 @@ class Budget:
 
 
 def copies(shown: Shown) -> int:
+    """How many times the model is shown a reply."""
     return 2 if shown == "both" else 1
 
 
