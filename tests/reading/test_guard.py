@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 from fansearch.reading.document import Unreadable
 from fansearch.reading.fetching.download import File
 from fansearch.reading.fetching.guard import Guard, parse_url
-from fansearch.reading.fetching.session import Call, Session
+from fansearch.reading.fetching.session import Request, Session
 from fansearch.reading.reader import Reader
 from fansearch.settings import Settings
 
@@ -227,10 +227,10 @@ async def test_only_a_private_pages_scripts_reach_allowed_hosts(network, page, o
 
     network.names["wiki.corp"] = ["10.0.0.5"]
     session = Session(Settings(), Guard({"wiki.corp"}, network.resolve), None, network.transport)
-    async with session.open(Call(parse_url(page))) as (url, _):
+    async with session.open(Request(parse_url(page))) as (url, _):
         Tab(File(url.href, b"", "text/html", 200), session)
     with nullcontext() if opens else pytest.raises(Unreadable, match="private"):
-        async with session.open(Call(parse_url("wiki.corp/api"))):
+        async with session.open(Request(parse_url("wiki.corp/api"))):
             pass
 
 

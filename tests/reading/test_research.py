@@ -27,7 +27,7 @@ def source(site, article):
 
 
 async def test_sources_that_fail_or_stall_are_replaced(reader, site, source, monkeypatch):
-    monkeypatch.setattr(top_sources, "_PATIENCE_SECONDS", 0.5)
+    monkeypatch.setattr(top_sources, "_HEDGE_SECONDS", 0.5)
     bad = [site.add("/gone", status=404), site.hang("/slow"), "ftp://x"]
     good = [source(number) for number in range(7)]
     report = await reader.research(found([good[0], *bad, *good[1:]]), deadline=20)

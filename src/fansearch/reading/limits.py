@@ -9,9 +9,12 @@ TEXT_CHARACTERS = 10_000_000
 URL_CHARACTERS = 16_384
 QUOTE_CHARACTERS = 10_000
 REDIRECTS = 10
-AT_ONCE = 64  # reads under way in one instance; each may hold a whole file in memory
 
-PAGE_SECONDS = 30.0  # a PDF has RESEARCH_PDF_TIMEOUT_SECONDS instead
+AT_ONCE = 64  # reads under way in one instance
+SMALL_DOWNLOAD_BYTES = 2 * MEGABYTE  # what each may hold without asking
+BYTES_AT_ONCE = 200 * MEGABYTE  # what the larger ones may hold together
+
+PAGE_SECONDS = 30.0  # a file has RESEARCH_PDF_TIMEOUT_SECONDS instead
 BROWSER_SECONDS = 30.0
 BROWSER_REQUESTS = 400
 BROWSER_BYTES = 50 * MEGABYTE

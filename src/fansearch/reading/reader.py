@@ -15,12 +15,12 @@ from fansearch.reading import limits
 from fansearch.reading.document import Unreadable
 from fansearch.reading.evidence import Candidate, Research, allot, shortlist
 from fansearch.reading.fetching.download import BadStatus
-from fansearch.reading.fetching.finding import Recall, Shelf, Target, target_of
+from fansearch.reading.fetching.fetcher import Fetcher
 from fansearch.reading.fetching.guard import Guard, Resolver, resolve, without_login
 from fansearch.reading.fetching.session import Transports
 from fansearch.reading.fetching.source import Loader, Source, timed_out
+from fansearch.reading.fetching.target import Recall, Target, target_of
 from fansearch.reading.fetching.top_sources import Row, read_top, sources_wanted
-from fansearch.reading.html.margins import whole_text
 from fansearch.reading.passages.choosing import excerpt
 from fansearch.reading.passages.quotes import Match, find_quote, has_words
 from fansearch.reading.workers.pool import Workers
@@ -32,6 +32,7 @@ T = TypeVar("T")
 
 _AT_ONCE = 10
 _CHOOSING_SECONDS = 0.05  # kept back from a research deadline, to choose among what was read
+_CHANGED = "The text has changed since this offset was given, so read it again from the start."
 
 
 class Reader:
@@ -48,10 +49,16 @@ class Reader:
         self._recall = recall
         self._workers = Workers()
         guard = Guard(settings.fansearch_allow_hosts, resolver)
-        self._shelf = Shelf(Loader(settings, guard, self._workers, transports))
+        loader = Loader(settings, guard, self._workers, transports)
+        self._fetcher = Fetcher(loader, settings.fansearch_cache_seconds)
+
+    async def clear_cache(self) -> None:
+        """Forgets the documents read so far."""
+        self._fetcher.clear_cache()
 
     async def close(self) -> None:
-        await self._shelf.close()
+        """Fails the reads under way and ends the workers. The reader can be used again."""
+        await self._fetcher.close()
         await self._workers.close()
 
     async def extract(
@@ -64,8 +71,9 @@ class Reader:
         deadline: float | None = None,
         proxy: str | None = None,
         details: bool = False,
+        fresh: bool = False,
     ) -> dict[str, Any]:
-        """A page or PDF as Markdown, or why it could not be read."""
+        """A page or file as Markdown, or why it could not be read."""
         budget = None if max_tokens is None else _whole("max_tokens", max_tokens, 1)
         start = _whole("offset", offset or 0, 0)
         url = without_login(str(url_or_id))
@@ -74,13 +82,15 @@ class Reader:
             nonlocal url
             target = await target_of(url_or_id, self._recall)
             url = without_login(target.url.href)
-            source = await self._shelf.full_text(target, proxy)
+            source, changed = await self._fetcher.text_at(target, start, proxy, fresh=fresh)
             text, asked = source.document.markdown, _words_of(query or "")
             work = len(text) if asked and budget else 0
             part = await self._workers.run(work, excerpt, text, asked, budget, start)
+            if part.next_offset:
+                self._fetcher.bookmark(target, part.next_offset, source)
             reply = _about(target, source)
             reply |= {"content": part.content, "success": True}
-            note = " ".join(filter(None, (reply.get("note"), part.note)))
+            note = " ".join(filter(None, (reply.get("note"), _CHANGED * changed, part.note)))
             reply |= _known(next_offset=part.next_offset, note=note)
             if details:
                 reply |= {"links": list(source.document.links), "meta": dict(source.document.meta)}
@@ -105,7 +115,7 @@ class Reader:
         return await asyncio.gather(*map(one, [urls] if isinstance(urls, str) else urls))
 
     async def research(
-        self, results: Results, *, max_tokens: int = 4000, deadline: float
+        self, results: Results, *, max_tokens: int = 4000, deadline: float, fresh: bool = False
     ) -> Research:
         """The best passages of a finished search's top sources, within `deadline` seconds."""
         budget = _whole("max_tokens", max_tokens, 1)
@@ -116,7 +126,7 @@ class Reader:
         async def read(row: Row) -> tuple[Row, list[Candidate]]:
             target = Target.of(row["url"], row.get("pdf_url"))
             source = await _within(
-                end - anyio.current_time(), partial(self._shelf.full_text, target)
+                end - anyio.current_time(), partial(self._fetcher.full_text, target, fresh=fresh)
             )
             text = source.document.markdown
             about = {key: row[key] for key in ("id", "url")}
@@ -142,7 +152,7 @@ class Reader:
         return research
 
     async def check_quote(
-        self, url_or_id: str, quote: str, *, deadline: float | None = None
+        self, url_or_id: str, quote: str, *, deadline: float | None = None, fresh: bool = False
     ) -> dict[str, Any]:
         """Whether the source holds the quote, with the passage that does or comes closest."""
         if not isinstance(quote, str) or not has_words(quote):
@@ -151,22 +161,18 @@ class Reader:
             raise ValueError(f"quote must be at most {limits.QUOTE_CHARACTERS:,} characters long.")
 
         async def look_in(source: Source) -> Match:
-            text = f"{source.document.markdown}\n\n{source.document.title}"
-            match = await self._workers.run(len(text), find_quote, text, quote)
-            if match.found or not (html := source.html):
-                return match
-            size = len(html.data)
-            text = await self._workers.run(size, whole_text, html.data, html.content_type)
-            wider = await self._workers.run(len(text), find_quote, text, quote)
-            return wider if wider.found else match
+            document = source.document
+            text = f"{document.markdown}\n\n{document.aside}\n\n{document.title}"
+            return await self._workers.run(len(text), find_quote, text, quote)
 
         async def check() -> dict[str, Any]:
             target = await target_of(url_or_id, self._recall)
-            source = await self._shelf.full_text(target)
+            source = await self._fetcher.full_text(target, fresh=fresh)
             match = await look_in(source)
-            if not match.found and target.pdf_url:  # the abstract may be worded otherwise
+            if not match.found and source.requested_url != target.url.href:
+                # The abstract on the paper's page may be worded otherwise.
                 with suppress(Unreadable):
-                    page = await self._shelf.page(target.url)
+                    page = await self._fetcher.page(target.url, fresh=fresh)
                     if (second := await look_in(page)).found:
                         source, match = page, second
             reply = {"verdict": "found" if match.found else "not_found", "passage": match.passage}

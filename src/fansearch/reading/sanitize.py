@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from fansearch.reading.document import Document
 from fansearch.text import INVISIBLE
+from fansearch.untrusted import one_line
 
 _LINE_BREAK = re.compile(r"\r\n?|[\x0b\x0c\x1c-\x1e\x85\u2028\u2029]")
 _LIKE_A_PAGE_MARK = re.compile(r"^([^\S\n]*)(?=\[ ?page\s?\d+ ?\](?!\())", re.I | re.M)
@@ -18,6 +19,7 @@ def sanitized(document: Document, *, paged: bool = False) -> Document:
     return replace(
         document,
         markdown=_visible(document.markdown) if paged else sanitized_text(document.markdown),
+        aside=sanitized_text(document.aside),
         title=one_line(document.title),
         author=one_line(document.author or "") or None,
         published=one_line(document.published or "") or None,
@@ -34,11 +36,6 @@ def sanitized_text(text: str) -> str:
 def escape_page_marks(text: str) -> str:
     """Puts a backslash before each `[Page N]` that starts a line."""
     return _LIKE_A_PAGE_MARK.sub(r"\1\\", text)
-
-
-def one_line(text: str) -> str:
-    """A title or the like, without invisible characters or line breaks."""
-    return " ".join(INVISIBLE.sub("", text).split())
 
 
 def _visible(text: str) -> str:

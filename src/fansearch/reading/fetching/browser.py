@@ -41,6 +41,8 @@ _NEEDED = "The page has no content until its scripts have run, which takes a bro
 
 
 class Browser:
+    """One instance's Chromium, shared by a few tabs at a time."""
+
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
         self._tabs = anyio.Semaphore(_TABS)
@@ -63,6 +65,7 @@ class Browser:
             return await Tab(shell, session).render(chromium, self._settings.user_agent)
 
     async def close(self) -> None:
+        """Lets the browser go, and waits until it has."""
         self._let_go()
         if self._keepers:
             await asyncio.wait(self._keepers)

@@ -52,10 +52,12 @@ def without_login(url: str) -> str:
 
 
 def port_of(url: URL) -> int:
+    """The port that is named, or else the scheme's."""
     return int(url.port or (443 if url.protocol == "https:" else 80))
 
 
 def is_public(address: Address) -> bool:
+    """Whether the address is on the open internet, also where it wraps an IPv4 one."""
     if isinstance(address, IPv6Address):
         if address in _NAT64:
             return is_public(IPv4Address(address.packed[-4:]))
@@ -89,6 +91,7 @@ class Guard:
                     self._hosts.add(_host_and_port(entry))
 
     def public_only(self) -> "Guard":
+        """This guard without its allowed hosts."""
         return Guard((), self._resolver)
 
     async def addresses(self, url: URL, *, proxied: bool = False) -> list[Address]:

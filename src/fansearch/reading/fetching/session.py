@@ -12,12 +12,13 @@ import anyio
 import httpx
 from ada_url import URL, join_url
 
-from fansearch.http.body import BadEncoding, TooLarge, read_body
+from fansearch.http.body import BadEncoding, TooLarge
 from fansearch.http.routing import proxy_for, tls_context
 from fansearch.reading import limits
 from fansearch.reading.document import Unreadable
 from fansearch.reading.fetching.guard import Guard, is_public, web_url, without_login
 from fansearch.settings import Settings
+from fansearch.untrusted import one_line
 
 _NEXT_ADDRESS_SECONDS = 4.0  # how long one of several addresses may take to answer
 _ADDRESSES_TRIED = 4
@@ -26,7 +27,9 @@ Transports = Callable[..., httpx.AsyncBaseTransport]
 
 
 @dataclass(frozen=True)
-class Call:
+class Request:
+    """What to send, before the guard has chosen the address."""
+
     url: URL
     headers: Mapping[str, str] = field(default_factory=dict)  # with lower-case names
     method: str = "GET"
@@ -54,36 +57,44 @@ class Session:
         self._cookies = httpx.Cookies()
 
     async def close(self) -> None:
+        """Closes the connections."""
         with anyio.CancelScope(shield=True):
             while self._transports:
                 await self._transports.popitem()[1].aclose()
 
     @asynccontextmanager
-    async def open(self, call: Call) -> AsyncIterator[tuple[URL, httpx.Response]]:
-        """Follows redirects, and gives the last URL and its reply, whose body is still unread."""
+    async def open(self, request: Request) -> AsyncIterator[tuple[URL, httpx.Response]]:
+        """Follows redirects, and gives the last URL and its reply, whose body is still unread.
+
+        What goes wrong while the body is read becomes an `Unreadable` too.
+        """
         for _ in range(limits.REDIRECTS + 1):
             try:
-                response = await self._send(call)
+                response = await self._send(request)
                 try:
                     if not response.has_redirect_location:
-                        yield call.url, response
+                        yield request.url, response
                         return
                 finally:
                     with anyio.CancelScope(shield=True):
                         await response.aclose()
             except (httpx.TransportError, OSError) as error:
-                raise _network_failure(call.url, error) from None
+                raise _network_failure(request.url, error) from None
+            except TooLarge as error:
+                raise too_large(error.limit) from None
+            except BadEncoding as error:
+                raise Unreadable("bad_encoding", str(error)) from None
             except (httpx.InvalidURL, UnicodeError):  # httpx is stricter than browsers are
                 raise Unreadable("bad_url", "No request can be made of this URL.") from None
-            call = _redirected(call, response)
+            request = _redirected(request, response)
         raise Unreadable("too_many_redirects", f"Gave up after {limits.REDIRECTS} redirects.")
 
-    async def _send(self, call: Call) -> httpx.Response:
-        url = call.url
+    async def _send(self, request: Request) -> httpx.Response:
+        url = request.url
         proxy = proxy_for(url.origin, self._proxy)
         addresses = await self.guard.addresses(url, proxied=bool(proxy))
         self.reached_private |= not addresses or not all(map(is_public, addresses))
-        named = self._request(call)
+        named = self._build(request)
         transport = await self._transport(url.origin, proxy)
         hosts = [named.url.host] if proxy else [str(one) for one in addresses[:_ADDRESSES_TRIED]]
         while True:
@@ -92,10 +103,10 @@ class Session:
                 "timeout": {"connect": _NEXT_ADDRESS_SECONDS if hosts[1:] else None},
             }
             pinned = httpx.Request(
-                call.method,
+                request.method,
                 named.url.copy_with(host=hosts.pop(0)),
                 headers=named.headers,
-                content=call.body,
+                content=request.body,
                 extensions=extensions,
             )
             try:
@@ -108,22 +119,22 @@ class Session:
                 self._cookies.extract_cookies(response)
                 return response
 
-    def _request(self, call: Call) -> httpx.Request:
-        url = call.url
-        headers = {"user-agent": self._settings.user_agent, "accept": "*/*", **call.headers}
+    def _build(self, request: Request) -> httpx.Request:
+        url = request.url
+        headers = {"user-agent": self._settings.user_agent, "accept": "*/*", **request.headers}
         headers |= {"host": url.host, "accept-encoding": "gzip, deflate"}
-        request = httpx.Request(
-            call.method,
+        built = httpx.Request(
+            request.method,
             httpx.URL(url.origin + url.pathname + url.search),
             headers=httpx.Headers(headers, encoding="utf-8"),
-            content=call.body,
+            content=request.body,
         )
-        request.headers.encoding = "utf-8"  # a cookie need not be ASCII
-        self._cookies.set_cookie_header(request)
+        built.headers.encoding = "utf-8"  # a cookie need not be ASCII
+        self._cookies.set_cookie_header(built)
         if url.username:
             login = httpx.BasicAuth(unquote(url.username), unquote(url.password))
-            return next(login.auth_flow(request))
-        return request
+            return next(login.auth_flow(built))
+        return built
 
     async def _transport(self, origin: str, proxy: str | None) -> httpx.AsyncBaseTransport:
         if origin not in self._transports:
@@ -142,36 +153,28 @@ class Session:
         return self._transports[origin]
 
 
-async def bounded_body(response: httpx.Response, chunks: AsyncIterator[bytes], limit: int) -> bytes:
-    too_large = Unreadable("too_large", f"The reply is over {limit // limits.MEGABYTE} MB.")
-    length = response.headers.get("content-length", "")
-    if length.isdecimal() and int(length) > limit:
-        raise too_large
-    try:
-        return await read_body(chunks, response.headers.get("content-encoding", ""), limit)
-    except TooLarge:
-        raise too_large from None
-    except BadEncoding:
-        raise Unreadable("bad_encoding", "The reply's compression is broken or unknown.") from None
+def too_large(limit: int) -> Unreadable:
+    """The failure of a reply that is over `limit` bytes."""
+    return Unreadable("too_large", f"The reply is over {limit // limits.MEGABYTE} MB.")
 
 
-def _redirected(call: Call, response: httpx.Response) -> Call:
+def _redirected(request: Request, response: httpx.Response) -> Request:
     location = next(value for name, value in response.headers.raw if name.lower() == b"location")
     try:
-        target = join_url(call.url.href, quote(location, safe=string.punctuation))
+        target = join_url(request.url.href, quote(location, safe=string.punctuation))
     except ValueError:
         raise Unreadable("bad_url", "The page redirects to an invalid URL.") from None
-    url = web_url(target if "#" in target else target + call.url.hash)
-    dropped = {"cookie", "authorization"} if url.origin != call.url.origin else set()
+    url = web_url(target if "#" in target else target + request.url.hash)
+    dropped = {"cookie", "authorization"} if url.origin != request.url.origin else set()
     if response.status_code not in (307, 308):
-        call = replace(call, method="GET", body=None)
+        request = replace(request, method="GET", body=None)
         dropped |= {"content-type", "content-length"}
-    headers = {name: value for name, value in call.headers.items() if name not in dropped}
-    return replace(call, url=url, headers=headers)
+    headers = {name: value for name, value in request.headers.items() if name not in dropped}
+    return replace(request, url=url, headers=headers)
 
 
 def _network_failure(url: URL, error: Exception) -> Unreadable:
-    cause = without_login(str(error))[:200] or type(error).__name__
+    cause = one_line(without_login(str(error)))[:200] or type(error).__name__
     if isinstance(error, ssl.SSLError) or "[SSL" in cause:
         return Unreadable("tls", f"No secure connection to {url.host}: {cause}")
     return Unreadable("network", f"The connection to {url.host} failed: {cause}")

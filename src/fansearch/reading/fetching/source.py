@@ -1,6 +1,8 @@
 """From a URL to a document: download, parse, and a browser where the page is an empty shell."""
 
+import re
 import weakref
+from contextlib import suppress
 from dataclasses import dataclass
 
 import anyio
@@ -8,36 +10,42 @@ import httpx
 from ada_url import URL
 
 from fansearch.reading import limits
-from fansearch.reading.convert import checked, convert, is_pdf, media_type
+from fansearch.reading.convert import checked, convert, file_type, media_type
 from fansearch.reading.document import Document, Unreadable
 from fansearch.reading.fetching.browser import Browser
 from fansearch.reading.fetching.download import BadStatus, Download, File
-from fansearch.reading.fetching.guard import Guard, web_url
+from fansearch.reading.fetching.guard import Guard, web_url, without_login
+from fansearch.reading.fetching.memory import MemoryBudget, Reservation
 from fansearch.reading.fetching.session import Session, Transports
-from fansearch.reading.html.margins import forwarded_to
+from fansearch.reading.fetching.target import raw_file_url
 from fansearch.reading.workers.pool import Workers
 from fansearch.settings import Settings
 
-PDF = "application/pdf"
 _FORWARDS = 3
-_NOTICE_CHARACTERS = 600  # "This page has moved" and the like
 _PLACEHOLDER_CHARACTERS = 200  # more, unchanged by its scripts, was a short page all along
+_MEDIA_TYPE = re.compile(r"[\w.+-]{1,40}/[\w.+-]{1,100}", re.ASCII)
 
 
 @dataclass(frozen=True)
 class Source:
+    """A document and where it came from."""
+
+    requested_url: str  # may hold a login, so it is never shown
     url: str  # after redirects
     document: Document
     content_type: str
-    html: File | None = None
     full_text_error: str | None = None  # why this is a paper's page and not its full text
 
     @property
     def size(self) -> int:
-        return len(self.document.markdown) + (len(self.html.data) if self.html else 0)
+        """About how many characters it keeps in memory."""
+        document = self.document
+        return sum(map(len, (document.markdown, document.aside, *document.links)))
 
 
 class Loader:
+    """Reads from the web, within one instance's limits on reads and bytes under way."""
+
     def __init__(
         self,
         settings: Settings,
@@ -52,20 +60,28 @@ class Loader:
         self._browser = Browser(settings)
         weakref.finalize(self, self._browser.abandon)  # for an owner that never calls close()
         self._slots = anyio.Semaphore(limits.AT_ONCE)
+        self._memory = MemoryBudget(limits.BYTES_AT_ONCE)
 
     async def close(self) -> None:
+        """Lets any browser go."""
         await self._browser.close()
 
     async def load(self, url: URL, proxy: str | None) -> Source:
+        """The document at `url`. Raises `Unreadable`."""
         async with self._slots:
-            return await self._load(url, proxy)
+            with Reservation(self._memory) as memory:
+                try:
+                    return await self._load(url, proxy, memory)
+                except Unreadable as failure:
+                    failure.__context__ = None  # its frames would keep the file in memory
+                    raise failure.with_traceback(None) from None
 
-    async def _load(self, url: URL, proxy: str | None) -> Source:
+    async def _load(self, url: URL, proxy: str | None, memory: Reservation) -> Source:
         session = Session(self._settings, self._guard, proxy, self._transports)
         try:
             with anyio.CancelScope() as clock:
-                download = Download(session, self._settings, clock)
-                file, document = await self._follow(download, url)
+                download = Download(session, self._settings, clock, memory)
+                file, document = await self._follow(download, await _download(download, url))
             if clock.cancelled_caught:
                 raise timed_out(download.seconds)
             if document.script_shell and not document.wall:
@@ -76,25 +92,25 @@ class Loader:
             checked(document)
         except Unreadable as wall:
             raise BadStatus.of(file.status_code, wall.error_type, wall.message[:-1]) from None
-        kind = PDF if is_pdf(file.data) else media_type(file.content_type) or "text/html"
-        return Source(file.url, document, kind, file if _is_page(file) else None)
+        return Source(url.href, file.url, document, _content_type(file))
 
-    async def _follow(self, download: Download, url: URL) -> tuple[File, Document]:
-        """Downloads and parses, going on past pages that only forward to another."""
+    async def _follow(self, download: Download, file: File) -> tuple[File, Document]:
+        """Parses, going on past pages that only forward to another or show it in a frame."""
         for _ in range(_FORWARDS + 1):
-            file = await download.get(url)
             document = await self._parse(file)
-            if document.wall or len(document.markdown) > _NOTICE_CHARACTERS or not _is_page(file):
+            if not document.forwards_to:
                 return file, document
-            arguments = (file.data, file.url, file.content_type)
-            if not (target := await self._workers.run(len(file.data), forwarded_to, *arguments)):
-                return file, document
-            url = web_url(target)
+            try:
+                file = await _download(download, web_url(document.forwards_to))
+            except Unreadable as failure:
+                target = without_login(document.forwards_to)[:300]
+                failure.message = f"The page only leads to {target} : {failure.message}"
+                raise
         raise Unreadable("too_many_redirects", f"Gave up after {_FORWARDS} forwarding pages.")
 
     async def _parse(self, file: File) -> Document:
         arguments = (file.data, file.url, file.content_type)
-        if is_pdf(file.data):
+        if file_type(*arguments):
             return await self._workers.isolate(convert, *arguments)
         return await self._workers.run(len(file.data), convert, *arguments)
 
@@ -109,9 +125,18 @@ class Loader:
         raise timed_out(limits.BROWSER_SECONDS)
 
 
-def _is_page(file: File) -> bool:
-    return "html" in file.content_type.lower() and not is_pdf(file.data)
+async def _download(download: Download, url: URL) -> File:
+    if raw := raw_file_url(url):
+        with suppress(BadStatus):  # the link may be to a folder, which has only its page
+            return await download.get(raw)
+    return await download.get(url)
+
+
+def _content_type(file: File) -> str:
+    kind = file_type(file.data, file.url, file.content_type) or media_type(file.content_type)
+    return kind if _MEDIA_TYPE.fullmatch(kind) else "text/html"
 
 
 def timed_out(seconds: float) -> Unreadable:
+    """The failure of a read that ran out of time."""
     return Unreadable("timeout", f"The read did not finish within {seconds:.3g} s.")

@@ -6,14 +6,16 @@ from dataclasses import replace
 from typing import Any
 
 import anyio
-from playwright.async_api import Browser, Error, Page, Request, Route
+from playwright.async_api import Browser, Error, Page, Route
+from playwright.async_api import Request as PageRequest
 
+from fansearch.http.body import read_body
 from fansearch.reading import limits
-from fansearch.reading.convert import is_pdf
+from fansearch.reading.convert import file_type
 from fansearch.reading.document import Unreadable
 from fansearch.reading.fetching.download import File, check_status
 from fansearch.reading.fetching.guard import web_url, without_login
-from fansearch.reading.fetching.session import Call, Session, bounded_body
+from fansearch.reading.fetching.session import Request, Session
 
 # Nothing can listen on port 0, so whatever interception does not see (WebSockets, prefetches)
 # goes nowhere, in a remote browser too.
@@ -34,16 +36,18 @@ _STILL_SECONDS = 5.0
 _BARE_CHARACTERS = 400
 _SETTLE_SECONDS = 12.0
 
-Reply = dict[str, Any]  # the arguments of `Route.fulfill`
+Fulfilment = dict[str, Any]  # the arguments of `Route.fulfill`
 
 
 class Tab:
+    """Runs one shell's scripts, and relays their requests through the read's session."""
+
     def __init__(self, shell: File, session: Session) -> None:
         self._shell = shell
         self._session = session
         if not session.reached_private:  # a public page's scripts must not reach allowed hosts
             session.guard = session.guard.public_only()
-        self._at_hand: dict[str, Reply] = {
+        self._at_hand: dict[str, Fulfilment] = {
             _address(shell.url): {"body": shell.data, "content_type": shell.content_type or None}
         }
         self._relays: set[anyio.CancelScope] = set()
@@ -52,6 +56,7 @@ class Tab:
         self._instead: File | Unreadable | None = None  # where the page's scripts sent us
 
     async def render(self, chromium: Browser, user_agent: str) -> File:
+        """The page once it has settled, or the file that its scripts went to."""
         try:
             context = await chromium.new_context(
                 user_agent=user_agent,
@@ -110,7 +115,7 @@ class Tab:
             elif quiet >= _QUIET_SECONDS or now - changed >= _STILL_SECONDS:
                 return
 
-    async def _answer(self, route: Route, request: Request) -> None:
+    async def _answer(self, route: Route, request: PageRequest) -> None:
         reply = None
         with suppress(Error):  # the page has gone
             if request.resource_type not in _UNUSED and self._requests < limits.BROWSER_REQUESTS:
@@ -123,7 +128,7 @@ class Tab:
                         self._relays.discard(relay)
             await (route.fulfill(**reply) if reply else route.abort())
 
-    async def _reply_to(self, request: Request) -> Reply | None:
+    async def _reply_to(self, request: PageRequest) -> Fulfilment | None:
         if reply := self._at_hand.pop(_address(request.url), None):
             return reply
         is_page = request.is_navigation_request() and request.frame == self._page.main_frame
@@ -136,18 +141,20 @@ class Tab:
                 self._instead = failure
             return None
 
-    async def _fetch(self, request: Request, is_page: bool) -> Reply | None:
+    async def _fetch(self, request: PageRequest, is_page: bool) -> Fulfilment | None:
         headers = await request.all_headers()
-        call = Call(web_url(request.url), headers, request.method, request.post_data_buffer)
+        ours = Request(web_url(request.url), headers, request.method, request.post_data_buffer)
         # Redirects are followed here: the browser would follow them without asking.
-        async with self._session.open(call) as (final, response):
+        async with self._session.open(ours) as (final, response):
             if is_page:
                 check_status(response)
-            body = await bounded_body(response, response.aiter_raw(), limits.PAGE_BYTES)
+            encoding = response.headers.get("content-encoding", "")
+            body = await read_body(response.aiter_raw(), encoding, limits.PAGE_BYTES)
         self._bytes += len(body)
         url = without_login(final.href)
-        if is_page and is_pdf(body):
-            self._instead = File(url, body, "", response.status_code)
+        content_type = response.headers.get("content-type", "")
+        if is_page and file_type(body, url, content_type):
+            self._instead = File(url, body, content_type, response.status_code)
             return None
         relayed = {
             name: value for name, value in response.headers.items() if name not in _NOT_RELAYED

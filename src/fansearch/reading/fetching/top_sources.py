@@ -1,4 +1,4 @@
-"""Reading a search's top sources at once, with the next ones standing in for any that fail."""
+"""Reading a search's top sources at once, with the next ones in place of any that fail."""
 
 import asyncio
 from collections.abc import Callable, Coroutine, Sequence
@@ -9,7 +9,7 @@ from fansearch.reading.document import Unreadable
 T = TypeVar("T")
 Row = dict[str, Any]
 
-_PATIENCE_SECONDS = 3.0  # after which a slow source gets a stand-in, and may still finish first
+_HEDGE_SECONDS = 3.0  # then the next row is read too, though the slow one may still finish first
 
 
 def sources_wanted(max_tokens: int) -> int:
@@ -23,13 +23,13 @@ async def read_top(
     """What became of each row that was tried, in the rows' order."""
     loop = asyncio.get_running_loop()
     end = loop.time() + seconds
-    patience = min(_PATIENCE_SECONDS, seconds / 3)
+    hedge = min(_HEDGE_SECONDS, seconds / 3)
     started: dict[asyncio.Task[T], float] = {}
     try:
         while (now := loop.time()) < end:
             good = sum(task.done() and not task.exception() for task in started)
             running = [task for task in started if not task.done()]
-            due = [started[task] + patience for task in running if started[task] + patience > now]
+            due = [started[task] + hedge for task in running if started[task] + hedge > now]
             if good + len(due) < wanted and len(started) < len(rows):
                 started[asyncio.create_task(read(rows[len(started)]))] = now
             elif running and good < wanted:

@@ -6,6 +6,7 @@ import sys
 import threading
 from contextlib import suppress
 from queue import SimpleQueue
+from types import SimpleNamespace
 from typing import IO, Any
 
 from fansearch.reading.document import Unreadable
@@ -14,13 +15,17 @@ _MEMORY_BYTES = 2 * 1024**3
 
 
 def send(pipe: IO[bytes], value: Any) -> None:
-    data = pickle.dumps(value)
-    unsent = memoryview(len(data).to_bytes(8) + data)
-    while unsent:
-        unsent = unsent[pipe.write(unsent) :]
+    """Writes a value's length and pickle. In parts, so that a large file is not copied."""
+    parts: list[bytes] = []
+    pickle.dump(value, SimpleNamespace(write=parts.append))
+    for part in (sum(map(len, parts)).to_bytes(8), *parts):
+        unsent = memoryview(part)
+        while unsent:
+            unsent = unsent[pipe.write(unsent) :]
 
 
 def receive(pipe: IO[bytes]) -> Any:
+    """Reads what `send` wrote. Raises `EOFError` where the other side has gone."""
     return pickle.loads(_read(pipe, int.from_bytes(_read(pipe, 8))))
 
 
@@ -52,14 +57,14 @@ def _limit_memory() -> None:
 
 
 def main() -> None:
+    """Answers calls until the host goes."""
     with os.fdopen(os.dup(1), "wb", buffering=0) as replies:
         os.dup2(2, 1)  # so that nothing a library prints is taken for a reply
         _limit_memory()
         calls: SimpleQueue[Any] = SimpleQueue()
         threading.Thread(target=_listen, args=(calls,), daemon=True).start()
         while True:
-            function, arguments = calls.get()
-            send(replies, attempt(function, arguments))
+            send(replies, attempt(*calls.get()))
 
 
 def attempt(function: Any, arguments: tuple[Any, ...]) -> Any:

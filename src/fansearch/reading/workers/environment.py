@@ -11,4 +11,5 @@ _NEEDED = re.compile(
 
 
 def child_environment() -> dict[str, str]:
+    """The variables that a program needs to start."""
     return {name: value for name, value in os.environ.items() if _NEEDED.fullmatch(name)}

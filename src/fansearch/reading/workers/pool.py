@@ -25,6 +25,8 @@ _started: "weakref.WeakSet[_Process]" = weakref.WeakSet()
 
 
 class Workers:
+    """A few worker processes, started on first use and then reused."""
+
     def __init__(self) -> None:
         self._slots = anyio.Semaphore(_PROCESSES)
         self._long_slots = anyio.Semaphore(_PROCESSES - 1)  # slow PDFs leave one for pages
@@ -62,6 +64,7 @@ class Workers:
         return cast(T, _value(reply))
 
     async def close(self) -> None:
+        """Ends the processes. New ones start when they are needed."""
         idle = self._idle.copy()
         self._idle.clear()
         for process in (*idle, *self._busy):
