@@ -203,7 +203,7 @@ def test_read_and_research():
 
         row = json.loads(run("bees", "--json").stdout)["results"][0]
         page, research = (
-            run("read", row["id"], "--max-tokens=20"),
+            run("read", row["id"], "--max-tokens=20", "--fresh"),
             run("research", "bees"),
         )
 

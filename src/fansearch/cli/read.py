@@ -14,6 +14,7 @@ from fansearch.untrusted import as_text, one_line
 @click.option("--max-tokens", type=int, help="A bound on the text.")
 @click.option("--offset", default=0, help="Where to continue a page that was cut.")
 @click.option("--deadline", type=float, metavar="SECONDS", help="Give up by then.")
+@options.fresh
 @options.as_json
 def command(url: str, as_json: bool, **arguments: Any) -> None:
     """Print a page or PDF as Markdown. URL may be a row's id."""

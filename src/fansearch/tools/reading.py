@@ -15,15 +15,11 @@ _FEWEST_TOKENS = 30  # of that text, so that paging always gets on
 _PASSAGE_TOKENS = 1500
 _LONGEST_URL = 500
 _ERROR_TOKENS = 150
-_UNKNOWN_ID = (
-    "This id is unknown: no search gave it, or it has expired. The id of a row that only Gemini"
-    " found lasts only as long as the process that searched. Give the URL instead."
-)
 _VERDICTS = {
     "found": "the source holds the quote.",
     "not_found": "the source does not hold these words. Do not cite them as a quote.",
     "unreachable": "could not check, which neither confirms nor refutes the quote.",
-    "unknown_source": f"nothing was checked. {_UNKNOWN_ID}",
+    "unknown_source": "nothing was checked.",
 }
 
 
@@ -43,8 +39,9 @@ async def read(client: InternetSearch, arguments: dict[str, Any], budget: Budget
 def _page(page: dict[str, Any], budget: Budget) -> Reply:
     page = _tidied(page)
     if not page["success"]:
-        advice = _UNKNOWN_ID if page["error_type"] == "unknown_source" else "Try another source."
-        return Reply.of(f"Not read ({_cause(page)}). {advice}", _error(page), page, is_error=True)
+        ours, theirs = _error(page)
+        lead = f"Not read ({_cause(page)}). {ours or 'Try another source.'}"
+        return Reply.of(lead, theirs, page, is_error=True)
     more = page.get("next_offset") and f"Cut: read on with offset={page['next_offset']}."
     facts = [f"{key.title()}: {page[key]}" for key in ("id", "published") if key in page]
     lines = f"Title: {page['title']}", f"Source: {page['url']}", " | ".join(facts)
@@ -83,10 +80,11 @@ async def check_quote(client: InternetSearch, arguments: dict[str, Any], _: Budg
     """The verdict, and the passage that holds the quote or comes closest."""
     check = _tidied(await client.check_quote(**arguments))
     check["passage"] = clipped(check["passage"], _PASSAGE_TOKENS)
-    lead = f"{check['verdict']}: {_VERDICTS[check['verdict']]}"
+    ours, theirs = _error(check)
+    lead = joined(f"{check['verdict']}: {_VERDICTS[check['verdict']]}", ours)
     page = f", page {check['page']}" if "page" in check else ""
     closest = check["passage"] and f"Closest passage in {check['url']}{page}:\n{check['passage']}"
-    return Reply.of(lead, "\n".join(filter(None, (_error(check), closest))), check, is_error=False)
+    return Reply.of(lead, "\n".join(filter(None, (theirs, closest))), check, is_error=False)
 
 
 def _cause(failure: dict[str, Any]) -> str:
@@ -94,11 +92,10 @@ def _cause(failure: dict[str, Any]) -> str:
     return f"{failure['error_type']}{status}"
 
 
-def _error(failure: dict[str, Any]) -> str:
-    """It may quote the site. Of an unknown id, the notice has said all."""
-    return (
-        "" if failure.get("error_type") == "unknown_source" else as_text(failure.get("error", ""))
-    )
+def _error(failure: dict[str, Any]) -> tuple[str, str]:
+    """The error as our words or as a stranger's: any but that of an unknown id may quote a site."""
+    error = failure.get("error", "")
+    return (error, "") if failure.get("error_type") == "unknown_source" else ("", as_text(error))
 
 
 def _tidied(page: dict[str, Any]) -> dict[str, Any]:
