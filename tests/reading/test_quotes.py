@@ -2,6 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from fansearch.reading.document import Document
 from fansearch.reading.passages.quotes import find_quote
 
 TEXT = """# Hives
@@ -35,7 +36,7 @@ national buyer can't pay $40. Bees[1] fly far. Output was 10² units of CO₂, w
     ],
 )
 def test_typesetting_does_not_matter(quote):
-    assert find_quote(TEXT, quote).found
+    assert find_quote(Document(TEXT), quote).found
 
 
 @pytest.mark.parametrize(
@@ -65,22 +66,22 @@ def test_typesetting_does_not_matter(quote):
     ],
 )
 def test_words_and_numbers_do(quote):
-    assert not find_quote(TEXT, quote).found
+    assert not find_quote(Document(TEXT), quote).found
 
 
 def test_the_closest_passage_comes_with_its_page():
-    match = find_quote(TEXT, "The café is very quiet in May")
+    match = find_quote(Document(TEXT), "The café is very quiet in May")
     assert (match.found, match.page) == (False, 2)
     assert "busy” in May." in match.passage
     assert "keeper" not in match.passage
-    assert find_quote(TEXT, "fly far").passage == "Bees[1] fly far."
+    assert find_quote(Document(TEXT), "fly far").passage == "Bees[1] fly far."
 
 
 @given(st.lists(st.text("abéß蜜3.,-'$%", min_size=1, max_size=6), max_size=12), st.data())
 def test_any_run_of_whole_words_is_found(words, data):
     words = ["one", *words, "end"]
     start = data.draw(st.integers(0, len(words) - 1))
-    assert find_quote(" ".join(words), "  ".join(words[start:])).found
+    assert find_quote(Document(" ".join(words)), "  ".join(words[start:])).found
 
 
 @pytest.mark.anyio

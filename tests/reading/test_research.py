@@ -83,8 +83,8 @@ async def test_neighbouring_passages_are_one(reader, site, article):
 
 
 async def test_nothing_to_cite_is_told_from_an_outage(reader):
-    empty = (await reader.research(found([]), deadline=5)).to_markdown()
-    assert empty == "There is nothing to cite: the search found no sources."
+    empty = (await reader.research(found([], serper=Outcome("empty")), deadline=5)).to_markdown()
+    assert empty.startswith("No results found.")
     outage = await reader.research(found([], answered=False, serper=Outcome("error")), deadline=5)
     assert outage["answered"] is False
     assert "serper" in outage.to_markdown()

@@ -5,17 +5,36 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from fansearch.notices import nothing_to_cite, notice, reports
 from fansearch.ranking.words import fold
+from fansearch.reading import limits
 from fansearch.reading.document import page_mark
-from fansearch.reading.passages.choosing import GAP, LINK, best_first, passage_size, scores, shown
-from fansearch.reading.passages.splitting import SENTENCE_END, Span, cut, split
+from fansearch.reading.passages.choosing import (
+    GAP,
+    best_first,
+    passage_size,
+    scores,
+    shown,
+    split_with_aside,
+)
+from fansearch.reading.passages.links import without_links
+from fansearch.reading.passages.splitting import SENTENCE_END, Span, cut
+from fansearch.reading.sanitize import escape_page_marks
+from fansearch.results import Results
 from fansearch.tokens import estimate_tokens
+from fansearch.untrusted import as_text, quoted
 
 _RANK_DISCOUNT = 0.05  # of a passage's score, for each source that the search put above its own
+_SOURCE_LEVEL = re.compile(r"^([^\S\n]*)(?=###\s)", re.MULTILINE)
+_LIKE_A_SOURCE = re.compile(
+    r"^[^\w\n]{0,20}?(?:#[^\S\n]+(?=\[)|source(?= ?:))", re.I | re.MULTILINE
+)
 
 
 @dataclass(frozen=True, slots=True)
 class Candidate:
+    """A passage that may be chosen, and the space that parts it from the one before."""
+
     span: Span
     text: str
     space_before: str
@@ -24,44 +43,49 @@ class Candidate:
 class Research(dict[str, Any]):
     """`query`, `answered`, `providers`, `sources` and `failed`, ready for JSON."""
 
-    def __init__(self, fields: dict[str, Any], notice: str, found: int, max_tokens: int) -> None:
-        super().__init__(fields)
-        self._notice = notice
-        self._found = found
+    def __init__(
+        self, results: Results, failed: list[dict[str, Any]], tried: int, max_tokens: int
+    ) -> None:
+        search = results.to_dict()
+        fields = {key: search[key] for key in ("query", "answered", "providers")}
+        super().__init__(fields, sources=[], failed=failed)
+        lead = _clipped(notice(results), max_tokens // 3)
+        room = max_tokens // 3 - estimate_tokens(lead + "\n\n" + quoted("…"))
+        reported = quoted(_clipped(reports(results), room))
+        self._lead = "\n\n".join(filter(None, (lead, reported)))
+        self._without_rows = nothing_to_cite(results)
+        self._tried = tried
         self._max_tokens = max_tokens
 
     def to_markdown(self) -> str:
         """Any outage first, then each source's passages, all within `max_tokens`."""
-        budget = self._max_tokens
-        lead = [_clipped(self._notice, budget // 3)]
         body = [_heading(source) + GAP.join(source["passages"]) for source in self["sources"]]
-        parts = [*lead, *(body or [self._nothing_to_cite()]), self._failures()]
-        return _clipped("\n\n".join(filter(None, parts)), budget)
+        parts = [self._lead, *(body or [self._nothing_to_cite()]), self._failures()]
+        return _clipped("\n\n".join(filter(None, parts)), self._max_tokens)
 
-    def room(self) -> int:
-        """The tokens left for sources."""
-        around = _clipped(self._notice, self._max_tokens // 3) + self._failures()
+    def tokens_left(self) -> int:
+        """What the notices leave of the budget for sources."""
+        around = self._lead + self._failures()
         return self._max_tokens - estimate_tokens(around + "\n\n" * 2 * bool(around))
 
     def _failures(self) -> str:
         names = [f"{failure['id']} ({failure['error_type']})" for failure in self["failed"]]
         line = f"Not read: {', '.join(names)}." if names else ""
-        return _clipped(line, self._max_tokens // (10 if self._found > len(names) else 2))
+        return _clipped(line, self._max_tokens // (10 if self._tried > len(names) else 2))
 
     def _nothing_to_cite(self) -> str:
-        if self._found > len(self["failed"]):
+        if self._tried > len(self["failed"]):
             return "There is nothing to cite: max_tokens is too small to hold a passage."
-        if self._found:
+        if self._tried:
             return "There is nothing to cite: sources were found, but none could be read."
-        if self["answered"]:
-            return "There is nothing to cite: the search found no sources."
-        return "There is nothing to cite: the search failed, which does not mean nothing exists."
+        return self._without_rows
 
 
-def shortlist(markdown: str, query: str, max_tokens: int) -> list[Candidate]:
+def shortlist(markdown: str, aside: str, query: str, max_tokens: int) -> list[Candidate]:
     """One source's best passages, as many as could be used; its opening where none matches."""
-    text = LINK.sub(r"\1", markdown)  # a source is cited by its id, so its links only cost tokens
-    spans = split(text, passage_size(max_tokens // 2))
+    # A source is cited by its id, so its links only cost tokens.
+    size = passage_size(max_tokens // 2)
+    text, spans = split_with_aside(without_links(markdown), without_links(aside), size, query)
     candidates = []
     for span in best_first(text, spans, query) or spans[:1]:
         before = text[max(span.start - 2, 0) : span.start]
@@ -106,8 +130,10 @@ def _merged(chosen: dict[Candidate, str]) -> list[str]:
     for candidate in sorted(chosen, key=lambda one: one.span.start):
         span, text = candidate.span, chosen[candidate]
         verbatim = text == candidate.text and not (span.opening or span.closing)
-        if verbatim and end == span.start - len(candidate.space_before):
-            passages[-1] += candidate.space_before + text
+        more = candidate.space_before + _escaped(text)
+        adjoins = verbatim and end == span.start - len(candidate.space_before)
+        if adjoins and len(passages[-1] + more) <= limits.QUOTE_CHARACTERS:
+            passages[-1] += more
         else:
             passages.append(_with_page(candidate, text))
         end = span.start + len(text) if verbatim else None
@@ -116,7 +142,12 @@ def _merged(chosen: dict[Candidate, str]) -> list[str]:
 
 def _with_page(candidate: Candidate, text: str) -> str:
     page = candidate.span.page
-    return f"{page_mark(page)} {text}" if page else text
+    return (f"{page_mark(page)} " if page else "") + _escaped(text)
+
+
+def _escaped(text: str) -> str:
+    """No line of a passage may pass for a source's heading, its URL or a page mark."""
+    return _LIKE_A_SOURCE.sub(r"\g<0>\\", _SOURCE_LEVEL.sub(r"\1#", escape_page_marks(text)))
 
 
 def _unseen(text: str, seen: set[str]) -> tuple[str, set[str]]:
@@ -136,9 +167,9 @@ def _unseen(text: str, seen: set[str]) -> tuple[str, set[str]]:
 
 
 def _heading(source: dict[str, Any]) -> str:
-    title = _clipped(" ".join(source["title"].split()), 40)
+    title = _clipped(as_text(source["title"]), 40)
     facts = "".join(f" ({source[key]})" for key in ("published", "note") if source.get(key))
-    return f"### [{source['id']}] {title}\nSource: {source['url']}{facts}\n\n"
+    return f"### [{source['id']}] {title}\nSource: {as_text(source['url'] + facts)}\n\n"
 
 
 def _clipped(text: str, max_tokens: int) -> str:

@@ -24,7 +24,6 @@ from fansearch.reading.fetching.top_sources import Row, read_top, sources_wanted
 from fansearch.reading.passages.choosing import excerpt
 from fansearch.reading.passages.quotes import Match, find_quote, has_words
 from fansearch.reading.workers.pool import Workers
-from fansearch.render import notice
 from fansearch.results import Results
 from fansearch.settings import Settings
 
@@ -83,9 +82,10 @@ class Reader:
             target = await target_of(url_or_id, self._recall)
             url = without_login(target.url.href)
             source, changed = await self._fetcher.text_at(target, start, proxy, fresh=fresh)
-            text, asked = source.document.markdown, _words_of(query or "")
-            work = len(text) if asked and budget else 0
-            part = await self._workers.run(work, excerpt, text, asked, budget, start)
+            text, aside = source.document.markdown, source.document.aside
+            asked = _words_of(query or "")
+            work = source.size if asked and (budget or aside) else 0
+            part = await self._workers.run(work, excerpt, text, asked, budget, start, aside)
             if part.next_offset:
                 self._fetcher.bookmark(target, part.next_offset, source)
             reply = _about(target, source)
@@ -128,14 +128,14 @@ class Reader:
             source = await _within(
                 end - anyio.current_time(), partial(self._fetcher.full_text, target, fresh=fresh)
             )
-            text = source.document.markdown
+            texts = source.document.markdown, source.document.aside
             about = {key: row[key] for key in ("id", "url")}
             about["title"] = row.get("title") or source.document.title
             about |= _known(
                 published=row.get("published") or source.document.published,
                 note=source.full_text_error and "full text not read",
             )
-            return about, await self._workers.run(len(text), shortlist, text, query, budget)
+            return about, await self._workers.run(source.size, shortlist, *texts, query, budget)
 
         tried = await read_top(results, read, sources_wanted(budget), seconds)
         failed = [
@@ -143,12 +143,11 @@ class Reader:
             for row, outcome in tried
             if isinstance(outcome, Unreadable)
         ]
-        search = results.to_dict()
-        fields = {key: search[key] for key in ("query", "answered", "providers")}
-        fields |= {"sources": [], "failed": failed}
-        research = Research(fields, notice(results), len(tried), budget)
+        research = Research(results, failed, len(tried), budget)
         good = [outcome for _, outcome in tried if not isinstance(outcome, Unreadable)]
-        research["sources"] = await self._workers.run(budget, allot, query, good, research.room())
+        research["sources"] = await self._workers.run(
+            budget, allot, query, good, research.tokens_left()
+        )
         return research
 
     async def check_quote(
@@ -161,9 +160,7 @@ class Reader:
             raise ValueError(f"quote must be at most {limits.QUOTE_CHARACTERS:,} characters long.")
 
         async def look_in(source: Source) -> Match:
-            document = source.document
-            text = f"{document.markdown}\n\n{document.aside}\n\n{document.title}"
-            return await self._workers.run(len(text), find_quote, text, quote)
+            return await self._workers.run(source.size, find_quote, source.document, quote)
 
         async def check() -> dict[str, Any]:
             target = await target_of(url_or_id, self._recall)

@@ -18,7 +18,7 @@ def sanitized(document: Document, *, paged: bool = False) -> Document:
     """
     return replace(
         document,
-        markdown=_visible(document.markdown) if paged else sanitized_text(document.markdown),
+        markdown=visible(document.markdown) if paged else sanitized_text(document.markdown),
         aside=sanitized_text(document.aside),
         title=one_line(document.title),
         author=one_line(document.author or "") or None,
@@ -30,7 +30,7 @@ def sanitized(document: Document, *, paged: bool = False) -> Document:
 
 def sanitized_text(text: str) -> str:
     """Without invisible characters, and with no line that reads as a page mark."""
-    return escape_page_marks(_visible(text))
+    return escape_page_marks(visible(text))
 
 
 def escape_page_marks(text: str) -> str:
@@ -38,5 +38,6 @@ def escape_page_marks(text: str) -> str:
     return _LIKE_A_PAGE_MARK.sub(r"\1\\", text)
 
 
-def _visible(text: str) -> str:
+def visible(text: str) -> str:
+    """Without invisible characters, and with one kind of line break."""
     return _LINE_BREAK.sub("\n", INVISIBLE.sub("", text))

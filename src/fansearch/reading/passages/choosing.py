@@ -1,48 +1,83 @@
 """Which passages of a text best answer a query."""
 
 import math
-import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from fansearch.ranking.words import Term, fold, positions, terms_of
 from fansearch.reading.document import page_mark
+from fansearch.reading.passages.links import without_links
 from fansearch.reading.passages.splitting import Span, cut, split
+from fansearch.reading.sanitize import escape_page_marks
 from fansearch.tokens import estimate_tokens
 
 GAP = "\n\n[…]\n\n"
-LINK = re.compile(
-    r"!?\[((?:[^\[\]\\]|\\.|\[[^\[\]]{0,40}\]){0,500}+)\]\((?:[^()\n]|\([^()\n]{0,200}\)){0,4000}+\)"
-)
 
 _HEADING_SHARE = 0.4  # of a term's weight, where only the section's heading has it
 _FOLLOWER_SHARE = 0.2  # of a passage's score, for the next one: the answer often comes after
+_ASIDE_RANK = 3  # clutter is added to a whole text only where it is among the best matches
+_ASIDE_TOKENS = 1000  # of it, where there is no budget
+_ASIDE_NOTE = (
+    "After the […] comes text from outside the page's main content that matches the query."
+)
 
 
 @dataclass(frozen=True, slots=True)
 class Excerpt:
+    """What one read gives of a text."""
+
     content: str
     next_offset: int | None = None
     note: str | None = None
 
 
-def excerpt(text: str, query: str | None, max_tokens: int | None, offset: int) -> Excerpt:
-    """The text from `offset`; where that is over budget, its best passages or else its start."""
+def excerpt(
+    text: str, query: str | None, max_tokens: int | None, offset: int, aside: str = ""
+) -> Excerpt:
+    """The text from `offset`; where that is over budget, its best passages or else its start.
+
+    A query searches `aside` too, the text that was set aside as clutter.
+    """
     if offset and offset >= len(text):
         return Excerpt("", note=f"The offset is past the end of the text, at {len(text)}.")
     end = len(text) if max_tokens is None else cut(text, offset, max_tokens)
-    if end == len(text) or max_tokens is None:
-        return Excerpt(text[offset:])
-    if not query:
-        return Excerpt(text[offset:end], end)
-    spans = [span for span in split(text, passage_size(max_tokens)) if span.end > offset]
-    if chosen := _within(text, best_first(text, spans, query), max_tokens):
+    part = Excerpt(text[offset:end], end if end < len(text) else None)
+    if not query or not (part.next_offset or aside):
+        return part
+    budget = max_tokens or _ASIDE_TOKENS
+    both, spans = split_with_aside(text, aside, passage_size(budget), query)
+    spans = [span for span in spans if span.end > offset]
+    ranked = best_first(both, spans, query)
+    if not part.next_offset:
+        matches = [span for span in ranked[:_ASIDE_RANK] if span.start > end]
+        room = max_tokens - estimate_tokens(part.content + GAP) if max_tokens else budget
+        added = _within(both, matches, room)
+        if not matches or ranked[0] in added or ranked[0] != matches[0]:
+            extra = _joined(both, spans, added)
+            return Excerpt(part.content + GAP + extra, note=_ASIDE_NOTE) if added else part
+    if chosen := _within(both, ranked, budget):
         note = "These are the passages that best match the query, not the whole text."
-        return Excerpt(_joined(text, spans, chosen), note=note)
-    return Excerpt(text[offset:end], end, "No passage matches the query, so this is the start.")
+        return Excerpt(_joined(both, spans, chosen), note=note)
+    if not part.next_offset:
+        return part
+    return replace(part, note="No passage matches the query, so this is the start.")
+
+
+def split_with_aside(text: str, aside: str, size: int, query: str) -> tuple[str, list[Span]]:
+    """Both texts as one, and the spans of the first with those of the second that match."""
+    both = text + GAP + aside
+    shift = len(both) - len(aside)
+    others = split(aside, size)
+    relevance = scores(query, [aside[span.start : span.end] for span in others])
+    return both, split(text, size) + [
+        replace(span, start=span.start + shift, end=span.end + shift)
+        for span, score in zip(others, relevance, strict=True)
+        if score
+    ]
 
 
 def passage_size(max_tokens: int) -> int:
+    """The tokens in one passage, such that a budget holds a few."""
     return max(min(max_tokens * 2 // 3, 60), min(max_tokens // 3, 240), 4)
 
 
@@ -57,7 +92,7 @@ def best_first(text: str, spans: Sequence[Span], query: str) -> list[Span]:
 
 def scores(query: str, bodies: Sequence[str], headings: Sequence[str] = ()) -> list[float]:
     """BM25 among these passages, with little credit for repeating a term or for being short."""
-    folded = [fold(LINK.sub(r"\1", body)) for body in bodies]
+    folded = [fold(without_links(body)) for body in bodies]
     titles = list(set(headings))
     folded_titles = [fold(title) for title in titles]
     usual = sum(map(len, folded)) / (len(folded) or 1)
@@ -80,7 +115,7 @@ def _having(term: Term, folded: Sequence[str]) -> list[int]:
 
 def shown(text: str, first: Span, last: Span) -> str:
     """The text from one span to another, able to stand alone."""
-    return first.opening + text[first.start : last.end].rstrip() + last.closing
+    return first.opening + escape_page_marks(text[first.start : last.end].rstrip()) + last.closing
 
 
 def _with_page(text: str, first: Span, last: Span) -> str:

@@ -1,124 +1,190 @@
 """Whether a text holds a quote: its words, numbers and signs, however they were typeset."""
 
 import re
-import unicodedata
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import accumulate, combinations, islice
 
 from rapidfuzz import fuzz
 
-from fansearch.reading.document import PAGE_MARK
-from fansearch.reading.passages.choosing import LINK, scores
-from fansearch.reading.passages.splitting import SENTENCE_END, split
+from fansearch.reading.document import PAGE_MARK, Document
+from fansearch.reading.passages.choosing import GAP, scores
+from fansearch.reading.passages.links import TARGET, without_links
+from fansearch.reading.passages.splitting import SENTENCE_END, TABLE_HEAD, WORD_END, split
+from fansearch.reading.passages.units import (
+    BARRIER,
+    Unit,
+    belong_together,
+    is_footnote_mark,
+    units_of,
+)
+from fansearch.reading.sanitize import visible
+from fansearch.text import raised
 from fansearch.tokens import estimate_tokens
+from fansearch.untrusted import one_line
 
-_UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30fa\u3400-\u9fff\uf900-\ufaff"
-_MARKS = "\u0300-\u036f\u0590-\u05bd\u064b-\u065f\u0900-\u0963\u0981-\u0dff"  # not in \w
-_LETTER = rf"(?:[^\W\d_{_UNSPACED}²³¹⁰-₉]|[{_MARKS}](?<!\d))"
-_UNIT = re.compile(
-    rf"""(?P<number>
-            (?:(?<![\w%)\]-])[-−–](?=[$€£¥]?\.?\d)[$€£¥]?)?
-            (?:(?<![\w.)\]"”])\.)?\d+(?:[.,:/．]\d+)*
-          | [²³¹⁰⁴-⁹]+ | [₀-₉]+)
-      | (?P<word>{_LETTER}+(?:(?:['’ʼ‘´`]|[-‐‑\xad]\n?|[\u200b-\u200d\u2060]){_LETTER}+)*)
-      | [{_UNSPACED}ー] | [%‰％$€£¥₹¢+=<≤≥≠≈±×÷°~&✓✔✗✘] | (?<![\n>])> | (?<=[A-Za-z])\#""",
-    re.VERBOSE,
+_ESCAPED_SIGN = re.compile(r"\\([-+.,:/*^_])")
+_SUP = re.compile(r"\\?<sup>([^<>\n]{1,40}?)\\?</sup>(?=(.?))", re.IGNORECASE)
+_SUB = re.compile(r"\\?</?sub>", re.IGNORECASE)
+_BRACKETED_NOTE = re.compile(
+    r"\[(?:(?:\^|note )?\d{1,3}(?:[,–-] ?\d{1,3}){0,9}|citation needed|edit)\]"
 )
-_IN_WORDS = str.maketrans("’ʼ‘´`−–", "'''''--", "\n‐‑\xad\u200b\u200c\u200d\u2060")
-_ESCAPE = re.compile(r"\\([!-/:-@\[-`{-~])")
-_ASIDE = re.compile(
-    r"\[(?:\^?\d{1,3}(?:[,–-] ?\d{1,3}){0,9}|citation needed|edit)\]|^ {0,8}\d{1,3}\. "
-    r"|(?:(?<=[.,;:”])|(?<=[a-z]{4}))\^\d{1,3}",
-    re.M,
+_LINE_MARK = re.compile(r"^[ >]{0,16}(?:>|- |\d{1,3}\. )", re.MULTILINE)
+# What we put around a passage so that it can stand alone.
+_OPENING = re.compile(
+    rf"\s*(?:\[Page (?P<page>\d{{1,4}})\]\s*)?"
+    rf"(?:(?P<fence>(?:```|~~~)[^\n]*)\n|(?P<head>{TABLE_HEAD.pattern}))?"
 )
+_CLOSING = re.compile(r"\n(?:```+|~~~+)\Z")
+_MOST_PLACES = 5000
 _CONTEXT_CHARACTERS = 300
 
 
 @dataclass(frozen=True, slots=True)
 class Match:
+    """The passage that holds the quote, or else comes closest to it."""
+
     found: bool
     passage: str
     page: int | None = None
 
 
 def has_words(quote: str) -> bool:
+    """Whether there is anything to look for."""
     return any(character.isalnum() for character in quote)
 
 
-def find_quote(markdown: str, quote: str) -> Match:
-    text = _plain(markdown)
-    wanted = "".join(key for key, _ in _units(_plain("\n" + quote)))
-    bare = _blanked(PAGE_MARK, text)
-    # People quote a sentence with or without its footnote marks and list numbers.
-    for variant in dict.fromkeys((bare, _blanked(_ASIDE, bare))):
-        if place := _place_of(wanted, variant):
-            return Match(True, _around(text, *place), _page_at(text, place[0]))
-    return _closest(text, quote)
+def find_quote(document: Document, quote: str) -> Match:
+    """Looks in all the visible text. Passages that we joined with a gap are looked for in turn."""
+    text = _Text(document)
+    matches = []
+    for part in filter(has_words, visible(quote).split(GAP)):
+        place = text.place_of(part.strip())
+        if not place or any(url not in document.markdown for url in TARGET.findall(part)):
+            return text.closest(_plain(part))
+        matches.append(text.match(True, *place))
+    if not matches:
+        return Match(False, "")
+    return Match(True, GAP.join(match.passage for match in matches), matches[0].page)
 
 
 def _plain(markdown: str) -> str:
-    return _ESCAPE.sub(r"\1", LINK.sub(r"\1", markdown))
+    """Without the markup that would part a number, or count as words."""
+    text = _ESCAPED_SIGN.sub(r"\1", TARGET.sub("]", without_links(markdown)))
+    return _SUP.sub(lambda sup: raised(sup[1], sup[2]), _SUB.sub("_", text))
 
 
-def _blanked(pattern: re.Pattern[str], text: str) -> str:
-    return pattern.sub(lambda found: " " * len(found[0]), text)
+class _Units:
+    """A run of units, in which another run can be found."""
+
+    def __init__(self, units: list[Unit]) -> None:
+        self._units = units
+        self._keys = "".join(unit.key for unit in units)
+        self._offsets = [0, *accumulate(len(unit.key) for unit in units)]
+
+    def places(self, wanted: str, text: str) -> Iterator[tuple[int, int]]:
+        """Each starts and ends with a whole unit: "safe" is not in "unsafe", nor 5 in -5."""
+        at = self._keys.find(wanted) if wanted else -1
+        while at >= 0:
+            first = bisect_left(self._offsets, at)
+            after = bisect_left(self._offsets, at + len(wanted))
+            whole = (self._offsets[first], self._offsets[after]) == (at, at + len(wanted))
+            if whole and self._parts_at(first, text) and self._parts_at(after, text):
+                yield self._units[first].start, self._units[after - 1].end
+            at = self._keys.find(wanted, max(self._offsets[first], at + 1))
+
+    def _parts_at(self, index: int, text: str) -> bool:
+        inside = 0 < index < len(self._units)
+        return not (inside and belong_together(text, *self._units[index - 1 : index + 1]))
 
 
-def _units(text: str) -> Iterator[tuple[str, tuple[int, int]]]:
-    """Words may be joined or parted, since PDFs do both. A number is fenced, so it cannot be."""
-    for unit in _UNIT.finditer(text):
-        key = unit[0]
-        if not key.isascii():
-            key = unicodedata.normalize("NFKD", key.translate(_IN_WORDS))
-        if unit.lastgroup == "number":
-            yield f"({key})", unit.span()
-        elif key := key.casefold().replace("-", "").replace("\n", "").replace("`", "'"):
-            yield key, unit.span()
+class _Text:
+    """A document's visible text, prepared for looking quotes up."""
+
+    def __init__(self, document: Document) -> None:
+        parts = [_plain(part) for part in (document.markdown, document.aside, document.title)]
+        self._text = f"\n\n{BARRIER}\n\n".join(parts)
+        marks = list(PAGE_MARK.finditer(parts[0]))
+        self._page_starts = [*(mark.start() for mark in marks), len(parts[0])]
+        self._pages = [None, *(int(mark[1]) for mark in marks), None]
+        self._units = units_of(self._text)
+        notes = {unit for unit in self._units if is_footnote_mark(self._text, unit)}
+        notes |= self._within(_BRACKETED_NOTE)
+        # People quote with or without page marks, footnote marks, and bullets or list numbers.
+        kinds = list(filter(None, (self._within(PAGE_MARK), notes, self._within(_LINE_MARK))))
+        self._variants: dict[frozenset[Unit], _Units | None] = {
+            frozenset().union(*omitted): None
+            for count in range(len(kinds) + 1)
+            for omitted in combinations(kinds, count)
+        }
+
+    def _within(self, pattern: re.Pattern[str]) -> set[Unit]:
+        starts = [unit.start for unit in self._units]
+        return {
+            unit
+            for found in pattern.finditer(self._text)
+            for unit in self._units[slice(*(bisect_left(starts, at) for at in found.span()))]
+        }
+
+    def place_of(self, quote: str) -> tuple[int, int] | None:
+        """A page mark, fence or table head before the quote must be the one that it is under."""
+        quote = _CLOSING.sub("", quote)
+        if place := next(self._places(quote), None):
+            return place
+        opening = _OPENING.match(quote)
+        if not opening or not opening[0]:
+            return None
+        places = islice(self._places(quote[opening.end() :]), _MOST_PLACES)
+        return next((place for place in places if self._is_under(opening, place[0])), None)
+
+    def _places(self, quote: str) -> Iterator[tuple[int, int]]:
+        wanted = "".join(unit.key for unit in units_of(_plain(quote)))
+        for omitted, units in self._variants.items():
+            if units is None:
+                kept = [unit for unit in self._units if unit not in omitted]
+                units = self._variants[omitted] = _Units(kept)
+            yield from units.places(wanted, self._text)
+
+    def _is_under(self, opening: re.Match[str], offset: int) -> bool:
+        if opening["page"] and int(opening["page"]) != self._page_at(offset):
+            return False
+        table_start = self._text.rfind("\n\n", 0, offset) + 1 if opening["head"] else 0
+        lines = _plain(opening["head"] or opening["fence"] or "")
+        return self._text.find(lines, table_start, offset) >= 0
+
+    def closest(self, quote: str) -> Match:
+        """The place that reads most like the quote, among those that share its words."""
+        spans = split(self._text, max(120, estimate_tokens(quote)))
+        relevance = scores(quote, [self._text[span.start : span.end] for span in spans])
+        best, best_score = Match(False, ""), -1.0
+        for index in sorted(range(len(spans)), key=lambda index: -relevance[index])[:5]:
+            start = max(spans[index].start - len(quote), 0)
+            window = self._text[start : spans[index].end + len(quote)].replace("\n", " ")
+            for piece in window.split(BARRIER):
+                fit = fuzz.partial_ratio_alignment(quote[:1000].lower(), piece.lower())
+                score = fit.score * min(len(piece) / len(quote), 1) if fit else -1.0
+                if fit and score > best_score:
+                    best = self.match(False, start + fit.dest_start, start + fit.dest_end)
+                    best_score = score
+                start += len(piece) + 1
+        return best
+
+    def match(self, found: bool, start: int, end: int) -> Match:
+        """The text from `start` to `end`, widened to whole sentences or else to whole words."""
+        text = self._text
+        left, right = max(start - _CONTEXT_CHARACTERS, 0), end + _CONTEXT_CHARACTERS
+        if before := _ends(SENTENCE_END, text, left, start + 1):
+            left = min(before[-1], start)
+        elif left:
+            left = min(_ends(WORD_END, text, left, start), default=left)
+        after = _ends(SENTENCE_END, text, end, right)[:1] or _ends(WORD_END, text, end, right)[-1:]
+        passage = text[left : max(after, default=right)].strip(f"\n{BARRIER}").partition(BARRIER)[0]
+        return Match(found, one_line(PAGE_MARK.sub("", passage)), self._page_at(start))
+
+    def _page_at(self, offset: int) -> int | None:
+        return self._pages[bisect_right(self._page_starts, offset)]
 
 
-def _place_of(wanted: str, text: str) -> tuple[int, int] | None:
-    """A match must start and end with a unit: "safe" is not in "unsafe", nor "can" in "can't"."""
-    keys, offsets, spans = [], [0], []
-    for key, span in _units(text):
-        keys.append(key)
-        offsets.append(offsets[-1] + len(key))
-        spans.append(span)
-    joined = "".join(keys)
-    at = joined.find(wanted) if wanted else -1
-    while at >= 0:
-        first, after = bisect_left(offsets, at), bisect_left(offsets, at + len(wanted))
-        if offsets[first] == at and offsets[after] == at + len(wanted):
-            return spans[first][0], spans[after - 1][1]
-        at = joined.find(wanted, max(offsets[first], at + 1))
-    return None
-
-
-def _closest(text: str, quote: str) -> Match:
-    spans = split(text, max(120, estimate_tokens(quote)))
-    relevance = scores(quote, [text[span.start : span.end] for span in spans])
-    best, best_score = Match(False, ""), -1.0
-    for index in sorted(range(len(spans)), key=lambda index: -relevance[index])[:5]:
-        start = max(spans[index].start - len(quote), 0)
-        window = text[start : spans[index].end + len(quote)].replace("\n", " ")
-        fit = fuzz.partial_ratio_alignment(quote[:1000].lower(), window.lower())
-        if fit and fit.score > best_score:
-            left = start + fit.dest_start
-            passage = _around(text, left, start + fit.dest_end)
-            best, best_score = Match(False, passage, _page_at(text, left)), fit.score
-    return best
-
-
-def _around(text: str, start: int, end: int) -> str:
-    """Widened to whole sentences, where those end nearby."""
-    left = max(start - _CONTEXT_CHARACTERS, 0)
-    before = [found.end() for found in SENTENCE_END.finditer(text, left, start + 1)]
-    after = SENTENCE_END.search(text, end, end + _CONTEXT_CHARACTERS)
-    right = after.end() if after else end + _CONTEXT_CHARACTERS
-    passage = text[min(before[-1], start) if before else left : right]
-    return " ".join(PAGE_MARK.sub("", passage).split())
-
-
-def _page_at(text: str, offset: int) -> int | None:
-    marks = PAGE_MARK.findall(text, 0, offset)
-    return int(marks[-1]) if marks else None
+def _ends(pattern: re.Pattern[str], text: str, start: int, end: int) -> list[int]:
+    return [found.end() for found in pattern.finditer(text, start, end)]

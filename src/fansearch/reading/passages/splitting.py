@@ -16,18 +16,24 @@ SENTENCE_END = re.compile(
       | \n\n+""",
     re.VERBOSE,
 )
-_WORD_END = re.compile(r"(?:\s++|(?<=[，、；]))(?![^\[\]\n]{0,80}+\]\()")  # outside a link's text
-_BREAKS = (SENTENCE_END, re.compile(r"\n+"), _WORD_END)
+WORD_END = re.compile(
+    r"""(?:(?<![−\s]) (?!(?<=\d)[^\S\n]\d{3}(?!\d)) \s++ | (?<=[，、；]))  # not in − 5, 1 500
+        (?![^\[\]\n]{0,80}+\]\()  # nor within a link's text""",
+    re.VERBOSE,
+)
+_BREAKS = (SENTENCE_END, re.compile(r"\n+"), WORD_END)
 _URL = re.compile(r"(?:\[[^\[\]]{0,200}\]\()?https?://[!-~]+")
 _LONGEST_URL = 2000
 _FENCE = re.compile(r" {0,3}(`{3,}|~{3,})(?=[^`]*$)")
 _HEADING = re.compile(r"#{1,6} ")
-_TABLE_HEAD = re.compile(r"\|[^\n]{0,300}\n\|[-:| ]{3,300}\n")
+TABLE_HEAD = re.compile(r"\|[^\n]{0,300}\n\|[-:| ]{3,300}\n")
 _LEAD_IN_TOKENS = 20  # so short a paragraph is a label or a question for the one after it
 
 
 @dataclass(frozen=True, slots=True)
 class Span:
+    """Where a passage lies in its text."""
+
     start: int
     end: int
     heading: str = ""  # of the section it stands in
@@ -73,7 +79,7 @@ def split(text: str, size: int) -> list[Span]:
         if estimate_tokens(text[first:end]) < _LEAD_IN_TOKENS * (2 if is_heading else 1):
             lead_in = Span(first, end, heading, page)
             continue
-        head = _TABLE_HEAD.match(block)
+        head = TABLE_HEAD.match(block)
         opening = block[:40].partition("\n")[0] + "\n" if fence else head[0] if head else ""
         for left, right in _pieces(text, start, end, size, 1 if fence or head else 0):
             before, after = opening * (left > start), f"\n{fence}" * bool(fence and right < end)
