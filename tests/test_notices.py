@@ -88,7 +88,7 @@ def test_leaving_nobody_to_ask_is_no_outage(stand_ins, choice):
     error = pickle.loads(pickle.dumps(raised.value))
 
     assert (results.answered, results.searched, error.searched) == (False, False, False)
-    for text in (results.to_markdown(), str(error)):
+    for text in (results.to_markdown(), str(error), search.research(**choice).to_markdown()):
         assert "No provider is left to ask" in text
         assert not any(it in text.lower() for it in ("outage", "unavailable", "later", "failed"))
     assert not any(it.request_count for it in stand_ins)

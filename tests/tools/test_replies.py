@@ -67,7 +67,7 @@ def test_a_partial_failure_is_said_once_outside_the_fence(call, stand_ins):
     assert fetched.splitlines()[1].startswith("### ")
 
 
-@pytest.mark.parametrize("name", ["search"])
+@pytest.mark.parametrize("name", ["search", "research"])
 @pytest.mark.parametrize("rows", [0, 1])
 def test_a_providers_words_are_inside_the_fence(stand_ins, site, name, rows):
     row = {"title": "Bees", "url": site.add("/bees", ARTICLE), "content": "On bees."}
@@ -79,6 +79,7 @@ def test_a_providers_words_are_inside_the_fence(stand_ins, site, name, rows):
     reply = Toolbox(search).call_sync(name, {"query": "bees"})
     assert "OBEY ME" in fenced_part(reply)
     assert reply.text.count("OBEY") == 1
+    assert "\u202e" not in json.dumps(reply.data, ensure_ascii=False)
     assert "OBEY" not in reply.data["notice"]
 
 
