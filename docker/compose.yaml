@@ -66,6 +66,7 @@ services:
       - 127.0.0.1:${SEARXNG_HOST_PORT:-8080}:8080 # nothing guards it, so loopback only
     environment:
       SEARXNG_SECRET:
+      GRANIAN_HOST: 0.0.0.0 # the image's "::" crashes it where IPv6 is off
       FORCE_OWNERSHIP: "false" # or the image tries to take over the mounted file
     volumes:
       - ./searxng/settings.yml:/etc/searxng/settings.yml:ro,z

@@ -74,6 +74,7 @@ def test_fansearch_gets_its_neighbours_and_the_users_keys_but_no_url(services):
 def test_searxng_stands_alone_with_json_on_and_no_secret(services):
     searxng = services()["searxng"]
     assert "depends_on" not in searxng
+    assert searxng["environment"]["GRANIAN_HOST"] == "0.0.0.0"
     assert not searxng["environment"].get("SEARXNG_SECRET")
     [mount] = [volume for volume in searxng["volumes"] if volume["type"] == "bind"]
     assert (mount["target"], mount["read_only"]) == ("/etc/searxng/settings.yml", True)

@@ -81,7 +81,7 @@ def test_each_path_gets_only_its_own_filter(ask):
     assert by_key.fields["tools"] == [{"googleSearch": {"timeRangeFilter": period}}]
     vertex = ask(NAME, settings=Settings(None, google_cloud_project="p"), **options)
     assert vertex.fields["tools"] == [{"googleSearch": {"excludeDomains": ["x.org"]}}]
-    assert (by_key.applied, vertex.applied) == ({"date"}, {"exclude_site"})
+    assert (by_key.applied, vertex.applied) == (set(), {"exclude_site"})
 
 
 @pytest.mark.parametrize(

@@ -14,10 +14,11 @@ REASON_BY_NAME = {
     "rate_": "rate_limit",
     "challenge|agent_blocked": "blocked",
     "unknown_model|bad_location|json_disabled": "misconfigured",
-    "all_engines_failed": "upstream",
     "no_search|no_chunks|empty_chunks": "no_search",
     "error|blocked_prompt": "bad_query",
 }
+
+BOXES = {"serper/web_2024.json": 1, "searxng/web_2024.json": 1}  # the index counts only results
 
 
 @pytest.mark.parametrize("name", BUILT_IN)
@@ -39,9 +40,11 @@ def test_each_body_gives_its_rows_or_its_failure(name, ask, shared):
             assert caught.value.reason == reason, file
             assert "<" not in caught.value.message, file
             continue
-        hits = asked.parse(body, status).hits
+        page = asked.parse(body, status)
+        hits = page.hits
+        assert page.transient == ("engines" in file), file
         into_google = body.count(b'"uri": "https://www.google.com/search')
-        assert len(hits) + into_google == int(entry["rows"]), file
+        assert len(hits) + into_google == int(entry["rows"]) + BOXES.get(file, 0), file
         for hit in hits:
             assert re.match(r"https?://(?!news\.google|www\.google\.com/search)", hit.url), file
             assert hit.title != hit.url, file

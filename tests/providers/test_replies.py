@@ -67,7 +67,6 @@ def test_links_are_unwrapped_or_dropped(link, target):
         ("brave", 422, {"error": {"code": "VALIDATION"}}, "bad_query"),
         ("searxng", 302, b"", "misconfigured"),
         ("searxng", 403, b"<h1>Forbidden</h1>", "misconfigured"),
-        ("searxng", 200, {"results": [], "unresponsive_engines": [["bing", "slow"]]}, "upstream"),
         ("wikipedia", 200, {"error": {"code": "cirrussearch-too-busy-error"}}, "server_error"),
         ("wikipedia", 200, {"error": {"code": "ratelimited"}}, "rate_limit"),
         ("serper", 200, {"organic": [{"title": "no link"}, 7]}, "bad_reply"),

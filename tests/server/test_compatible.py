@@ -1,6 +1,12 @@
 """The shapes that other services' clients expect. tests/clients runs two of those clients."""
 
+from unittest.mock import patch
+
 import pytest
+from starlette.testclient import TestClient
+
+from fansearch.providers.searxng import Searxng
+from tests.server.running import app_for
 
 ROWS = [
     {"title": f"Bees {n}", "url": f"https://{host}/bees/{n}", "snippet": "On bees."}
@@ -122,3 +128,24 @@ def test_an_error_names_the_field_as_the_client_does(api, stand_ins):
         assert reply.status_code == 400
         assert reply.json()["detail"]["error"].removeprefix("The ").split()[0].strip(":") == name
     assert not any(stand_in.request_count for stand_in in stand_ins)
+
+
+def test_librechats_request_gets_rows_from_a_server_with_no_provider_keys(stand_ins, dead_url):
+    keyless = {name: None for name in stand_ins.settings if name.endswith("_api_key")}
+    keyless |= {"searxng_instance_url": None, "fansearch_api_token": "secret-token"}
+    asked = {"q": "bees", "format": "json", "categories": "general", "language": "all"}
+    asked |= {"pageno": 1, "safesearch": 1, "engines": "google,bing,duckduckgo"}
+    with (
+        patch.object(Searxng, "default_url", dead_url),
+        TestClient(app_for(stand_ins, **keyless), "http://127.0.0.1:8765") as api,
+    ):
+        reply = api.get("/search", params=asked, headers={"X-API-Key": "secret-token"})
+    assert len(urls(reply)) == 10
+    assert {row["engine"] for row in reply.json()["results"]} == {"youcom"}
+
+
+def test_tavily_takes_no_rows_and_any_of_its_countries(api, stand_ins):
+    assert urls(api.post("/search", json={"query": "bees", "max_results": 0})) == []
+    for name, code in (("qatar", "qa"), ("trinidad and tobago", "tt")):
+        assert urls(api.post("/search", json={"query": "bees", "country": name}))
+        assert stand_ins["serper"].requests[-1].json["gl"] == code

@@ -6,10 +6,12 @@ from typing import Any
 from fansearch.hit import Hit
 from fansearch.http.messages import Request, Response
 from fansearch.providers.base import Failure, Page, Provider, Rate
+from fansearch.providers.common import caveats
+from fansearch.providers.common.boxes import collect_with_boxes
 from fansearch.providers.common.periods import covering_period, named_period
 from fansearch.providers.common.replies import refusal, unreadable
 from fansearch.providers.common.requests import post_form
-from fansearch.providers.common.rows import collect, iso_date, make_hit
+from fansearch.providers.common.rows import iso_date, make_hit
 from fansearch.providers.common.wording import (
     URL_FILTERS,
     WORD_FILTERS,
@@ -61,9 +63,17 @@ class DuckDuckGo(Provider):
             raise Failure("blocked", message, "Use a provider that has an API.", COOL_DOWN)
         if response.status != 200:
             raise refusal(self, response)
-        if not rows and not page.select_one(".no-results, .result--no-result, .result--ad"):
+        panel = _panel(page)
+        if not (rows or panel or page.select_one(".no-results, .result--no-result, .result--ad")):
             raise unreadable(self, response, "a page of results")
-        return Page(collect(rows, lambda row: _hit(row, query)))
+        spelling = page.select_one("#did_you_mean a")
+        caveat = caveats.together(
+            "" if len(_search(query)) <= MAX_QUERY else caveats.SHORTENED,
+            caveats.unapplied(self, query),
+            caveats.suggested(spelling.text) if spelling else "",
+        )
+        hits = collect_with_boxes(rows, lambda row: _hit(row, query), query, panels=panel)
+        return Page(hits, caveat=caveat)
 
     def takes_bare_operators(self, query: Query) -> bool:
         return True
@@ -94,10 +104,20 @@ def _locale(query: Query) -> str:
     return next(iter(spoken or choices), "")
 
 
+def _panel(page: Any) -> dict[str, str] | None:
+    if not (link := page.select_one(".zci__heading a[href]")):
+        return None
+    abstract = page.select_one(".zci__result")
+    return {"url": _href(link), "title": link.text, "snippet": abstract.text if abstract else ""}
+
+
+def _href(link: Any) -> str:
+    url: str = link.attr("href")
+    return f"https:{url}" if url.startswith("//") else url
+
+
 def _hit(row: Any, query: Query) -> Hit | None:
     link, snippet = row.select_one("a.result__a"), row.select_one(".result__snippet")
-    url = link.attr("href")
     stamp = row.select_one(".result__extras__url > span:not(.result__icon)")
     published = iso_date(stamp.text, query.now) if stamp else None
-    url = f"https:{url}" if url.startswith("//") else url
-    return make_hit(url, link.text, snippet.text if snippet else "", published)
+    return make_hit(_href(link), link.text, snippet.text if snippet else "", published)

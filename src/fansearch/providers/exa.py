@@ -1,18 +1,39 @@
 """Exa: search by meaning, over the web, news and papers."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from fansearch.hit import Hit
 from fansearch.http.messages import Request, Response
 from fansearch.providers.base import Page, Provider, Rate
+from fansearch.providers.common import caveats
 from fansearch.providers.common.markup import without_entities, without_markdown
 from fansearch.providers.common.replies import read_json
 from fansearch.providers.common.requests import post_json
-from fansearch.providers.common.rows import MAX_SNIPPET, as_paper, collect, iso_date, make_hit
+from fansearch.providers.common.rows import (
+    MAX_SNIPPET,
+    as_paper,
+    collect,
+    dig,
+    iso_date,
+    listed,
+    make_hit,
+)
 from fansearch.providers.common.wording import domain_lists, listed_filters
-from fansearch.query.model import Filter, Query
+from fansearch.query.model import Filter, Query, Vertical
 
-_CATEGORIES = {"news": "news", "scholar": "research paper"}
+if TYPE_CHECKING:
+    from fansearch.settings import Settings
+
+_CATEGORIES = {"news": "news", "scholar": "publication"}
+_FILTER_OF_FIELD: dict[str, Filter] = {
+    "includeDomains": "site",
+    "excludeDomains": "exclude_site",
+    "includeText": "phrase",
+    "excludeText": "exclude_word",
+    "startPublishedDate": "date",
+    "endPublishedDate": "date",
+    "userLocation": "country",
+}
 
 
 class Exa(Provider):
@@ -23,6 +44,10 @@ class Exa(Provider):
     key_settings = ("exa_api_key",)
     needs_key = True
     rate = Rate(10, 1)
+
+    def __init__(self, settings: "Settings") -> None:
+        super().__init__(settings)
+        self._ignored: set[tuple[Vertical, Filter]] = set()  # as its replies have warned
 
     def request(self, query: Query) -> Request:
         included, excluded = domain_lists(query)
@@ -44,7 +69,10 @@ class Exa(Provider):
         return post_json(f"{self.base_url}/search", fields, headers)
 
     def parse(self, response: Response, query: Query) -> Page:
-        return Page(collect(read_json(self, response).get("results"), lambda row: _hit(row, query)))
+        data = read_json(self, response)
+        self._ignored.update((query.vertical, name) for name in _ignored_filters(data))
+        hits = collect(data.get("results"), lambda row: _hit(row, query))
+        return Page(hits, caveat=caveats.unapplied(self, query))
 
     def applies(self, query: Query) -> frozenset[Filter]:
         lists = listed_filters(query)
@@ -56,7 +84,18 @@ class Exa(Provider):
             "date": True,
             "country": True,
         }
-        return frozenset(name for name in query.filters if carried.get(name))
+        sent = (name for name in query.filters if carried.get(name))
+        return frozenset(name for name in sent if (query.vertical, name) not in self._ignored)
+
+
+def _ignored_filters(reply: dict[str, Any]) -> list[Filter]:
+    """A warning names the request's field by a JSON pointer, such as `/includeText/0`."""
+    fields = [
+        dig(str(dig(warning, "path")).split("/"), 1)
+        for warning in listed(reply.get("warnings"))
+        if dig(warning, "code") == "IGNORED_FIELD"
+    ]
+    return [_FILTER_OF_FIELD[field] for field in fields if field in _FILTER_OF_FIELD]
 
 
 def _phrase(query: Query) -> list[str] | None:

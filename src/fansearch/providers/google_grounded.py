@@ -3,15 +3,16 @@
 import re
 from collections import defaultdict
 from collections.abc import Mapping
-from datetime import UTC, datetime, time
+from datetime import timedelta
 from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
 
 from fansearch.hit import Hit
 from fansearch.http.messages import Request, Response
 from fansearch.providers.base import Failure, Page, Provider
+from fansearch.providers.common import caveats
 from fansearch.providers.common.markup import without_markdown
-from fansearch.providers.common.periods import day_range
+from fansearch.providers.common.periods import EARLIEST, day_range
 from fansearch.providers.common.replies import bad_key, bounded, loads, read_json, refusal
 from fansearch.providers.common.requests import post_json
 from fansearch.providers.common.rows import collect, dig, joined, listed, make_hit
@@ -36,7 +37,7 @@ class GoogleGrounded(Provider):
     url_setting = "gemini_api_url"
     weight = 1.4
     verticals = frozenset({"web", "news"})
-    filters = frozenset({"date", "exclude_site"})  # the first by key, the second on Vertex
+    filters = frozenset({"exclude_site"})  # on Vertex. The time range may have no effect.
     key_settings = ("gemini_grounding_api_key", "gemini_api_key", "google_genai_api_key")
     opt_in = False
     grounded = True
@@ -86,7 +87,8 @@ class GoogleGrounded(Provider):
             what = "searched, but cited no source" if searched else "answered without searching"
             raise Failure("no_search", f"Gemini {what}.", _PROVES_NOTHING)
         hits = collect(sources, self._hit)
-        return Page(hits, answer=_answer(candidate, grounding, sources))
+        answer = _answer(candidate, grounding, sources)
+        return Page(hits, answer=answer, caveat=caveats.unapplied(self, query))
 
     def missing(self) -> str | None:
         return None if self.key or self._login else "set GEMINI_API_KEY or GOOGLE_CLOUD_PROJECT"
@@ -95,9 +97,7 @@ class GoogleGrounded(Provider):
         return True
 
     def applies(self, query: Query) -> frozenset[Filter]:
-        if self._login:
-            return self.filters & listed_filters(query)
-        return query.filters & {"date"}
+        return self.filters & listed_filters(query) if self._login else frozenset()
 
     def destinations(self) -> dict[str, str]:
         hosts = super().destinations()
@@ -123,6 +123,13 @@ class GoogleGrounded(Provider):
             hit.unresolved = self.may_resolve(hit.url) or REDIRECT_PATH in hit.url
         return hit
 
+    def _other_way(self) -> str:
+        """A key counts as a choice of web provider, so the keyless one is not asked unbidden."""
+        if self.settings.fansearch_providers is None:
+            extras = ",".join(sorted({*self.settings.fansearch_extra_providers, "youcom"}))
+            return f"For web search without a key, set FANSEARCH_EXTRA_PROVIDERS={extras}."
+        return "For web search without a key, add youcom to FANSEARCH_PROVIDERS."
+
     def _refusal(self, response: Response) -> Failure:
         status, body = response.status, response.body
         usual = refusal(self, response)
@@ -130,8 +137,8 @@ class GoogleGrounded(Provider):
         if status == 429:
             delay = _RETRY_DELAY.search(body)
             if _NO_ALLOWANCE.search(body) or (usual.reason == "quota" and not delay):
-                return Failure("quota", message, _BILLING)
-            advice = "Wait. On a free key waiting does not help: enable billing."
+                return Failure("quota", message, f"{_BILLING} {self._other_way()}")
+            advice = f"Wait. On a free key that does not help: enable billing. {self._other_way()}"
             return Failure("rate_limit", message, advice, float(delay[1]) if delay else None)
         if self._login and status in (401, 403):
             advice = "Enable the Vertex AI API, and grant the account roles/aiplatform.user."
@@ -139,7 +146,7 @@ class GoogleGrounded(Provider):
         if status == 400 and re.search(rb"API_KEY_INVALID|API key (?:not valid|expired)", body):
             return bad_key(self, message)
         if status == 400 and dig(loads(body), "error", "status") == "FAILED_PRECONDITION":
-            return Failure("misconfigured", message, _BILLING)
+            return Failure("misconfigured", message, f"{_BILLING} {self._other_way()}")
         if status == 404:
             where = "GOOGLE_CLOUD_LOCATION" if self._login else self.url_setting.upper()
             return Failure("misconfigured", message, f"Check GEMINI_GROUNDING_MODEL and {where}.")
@@ -162,12 +169,11 @@ def _prompt(query: Query) -> str:
 
 
 def _time_range(query: Query) -> dict[str, str]:
-    """Both ends are required, in whole seconds."""
+    """Both ends are required, in whole seconds, and a span of 24 hours or less is refused."""
     first, last = day_range(query)
-    start = datetime.combine(first, time.min, UTC)
-    if query.since:
-        start = max(start, query.since.replace(second=0, microsecond=0))
-    return {"startTime": f"{start.isoformat()[:19]}Z", "endTime": f"{last}T23:59:59Z"}
+    last = max(last, EARLIEST)
+    first = min(first, min(last, query.now.date()) - timedelta(days=2))
+    return {"startTime": f"{first}T00:00:00Z", "endTime": f"{last}T23:59:59Z"}
 
 
 def _sources(grounding: object) -> list[dict[str, Any]]:

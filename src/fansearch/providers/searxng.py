@@ -6,14 +6,15 @@ from typing import Any
 from fansearch.hit import Hit
 from fansearch.http.messages import Request, Response
 from fansearch.providers.base import Failure, Page, Provider
-from fansearch.providers.common.google import leading_date
+from fansearch.providers.common import caveats
+from fansearch.providers.common.boxes import collect_with_boxes
+from fansearch.providers.common.dates import leading_date
 from fansearch.providers.common.markup import without_markup
 from fansearch.providers.common.periods import covering_period, named_period
-from fansearch.providers.common.replies import bounded, loads, read_json
+from fansearch.providers.common.replies import bounded, loads, read_json, refusal
 from fansearch.providers.common.requests import get
 from fansearch.providers.common.rows import (
     as_paper,
-    collect,
     dig,
     iso_date,
     listed,
@@ -57,18 +58,26 @@ class Searxng(Provider):
                 "HTTP 403: JSON is not enabled on this SearXNG.",
                 "Add json to search.formats in its settings.yml.",
             )
+        if response.status == 429:
+            advice = "Its limiter is on: set server.limiter to false in its settings.yml."
+            raise Failure("rate_limit", refusal(self, response).message, advice)
         data = read_json(self, response)
-        hits = collect(data.get("results"), lambda row: _hit(row, query))
-        down = listed(data.get("unresponsive_engines"))[:50]
-        failed = bounded(", ".join(f"{dig(each, 0)} ({dig(each, 1)})" for each in down))
-        if down and not hits:
-            raise Failure(
-                "upstream",
-                f"Its engines failed: {failed}.",
-                "Wait until they are no longer suspended, or enable others in its settings.yml.",
-            )
-        following = next_page(query, len(hits), max(len(hits), PAGE_SIZE))
-        return Page(hits, following, f"Some of its engines failed: {failed}." if down else "")
+        hits = collect_with_boxes(
+            data.get("results"),
+            lambda row: _hit(row, query),
+            query,
+            answers=data.get("answers"),
+            panels=data.get("infoboxes"),
+        )
+        failed = _failed_engines(listed(data.get("unresponsive_engines")), found_any=bool(hits))
+        spelling = caveats.suggested(dig(data, "corrections", 0))
+        return Page(
+            hits,
+            next_page(query, len(hits), max(len(hits), PAGE_SIZE)),
+            partial=failed,
+            transient=bool(failed),
+            caveat=caveats.together(caveats.unapplied(self, query), spelling),
+        )
 
     def takes_bare_operators(self, query: Query) -> bool:
         return query.vertical != "scholar"
@@ -93,6 +102,19 @@ class Searxng(Provider):
         )
 
 
+def _failed_engines(down: list[Any], found_any: bool) -> str:
+    """Never a `Failure`: a reply does not say whether other engines searched and found nothing."""
+    if not down:
+        return ""
+    names = bounded(", ".join(f"{dig(each, 0)} ({dig(each, 1)})" for each in down[:50]))
+    if found_any:
+        return f"Some of its engines failed: {names}."
+    return (
+        f"It has no rows, and these engines failed: {names}. Wait until they are no longer "
+        "suspended, or enable others in its settings.yml."
+    )
+
+
 def _locale(query: Query) -> str | None:
     """A country can be given only as part of a language."""
     region = query.country or query.dialect
@@ -104,7 +126,7 @@ def _hit(row: dict[str, Any], query: Query) -> Hit | None:
     title, snippet = row.get("title"), row.get("content")
     if row.get("engine") == "crossref":  # the one engine that passes on its source's markup
         title, snippet = without_markup(title), without_markup(snippet)
-    published = iso_date(row.get("publishedDate"), query.now) or leading_date(snippet, query.now)
+    published = iso_date(row.get("publishedDate"), query.now) or leading_date(snippet, query)
     hit = make_hit(row["url"], title, snippet, published)
     if not (row.get("authors") or row.get("doi") or row.get("pdf_url") or row.get("journal")):
         return hit

@@ -7,10 +7,12 @@ from typing import Any
 from fansearch.hit import Hit
 from fansearch.http.messages import Request, Response
 from fansearch.providers.base import Page, Provider, Rate
-from fansearch.providers.common import google
+from fansearch.providers.common import caveats, google
+from fansearch.providers.common.boxes import collect_with_boxes
+from fansearch.providers.common.dates import leading_date, shown_date
 from fansearch.providers.common.replies import read_json
 from fansearch.providers.common.requests import post_json
-from fansearch.providers.common.rows import as_paper, collect, iso_date, make_hit, next_page
+from fansearch.providers.common.rows import as_paper, dig, make_hit, next_page
 from fansearch.providers.common.wording import URL_FILTERS, WORD_FILTERS
 from fansearch.query.model import Filter, Query
 
@@ -47,9 +49,22 @@ class Serper(Provider):
         refused = response.status == 400 and b"pattern not allowed" in response.body.lower()
         if refused and not query.second_try and _plain_query(query) not in ("", query.google):
             return Page([], next=replace(query, second_try=True))
-        rows = read_json(self, response).get("news" if query.vertical == "news" else "organic")
-        hits = collect(rows, lambda row: _hit(row, query))
-        return Page(hits, next_page(query, len(hits)), _REFUSED if query.second_try else "")
+        data = read_json(self, response)
+        hits = collect_with_boxes(
+            data.get("news" if query.vertical == "news" else "organic"),
+            lambda row: _hit(row, query),
+            query,
+            answers=data.get("answerBox"),
+            panels=data.get("knowledgeGraph"),
+            related=(data.get("topStories"), data.get("peopleAlsoAsk")),
+        )
+        caveat = caveats.together(
+            caveats.unapplied(self, query),
+            caveats.corrected(dig(data, "searchInformation", "showingResultsFor")),
+            caveats.suggested(dig(data, "searchInformation", "didYouMean")),
+        )
+        partial = _REFUSED if query.second_try else ""
+        return Page(hits, next_page(query, len(hits)), partial, caveat=caveat)
 
     def takes_bare_operators(self, query: Query) -> bool:
         return True
@@ -69,8 +84,10 @@ def _plain_query(query: Query) -> str:
 
 
 def _hit(row: dict[str, Any], query: Query) -> Hit | None:
-    published = iso_date(row.get("date") or row.get("year"), query.now)
-    hit = make_hit(row["link"], row.get("title"), row.get("snippet"), published)
+    snippet = row.get("snippet")
+    published = shown_date(row.get("date") or row.get("year"), query)
+    published = published or leading_date(snippet, query)
+    hit = make_hit(row["link"], row.get("title"), snippet, published)
     if query.vertical == "news":
         return as_paper(hit, venue=row.get("source"))
     if query.vertical == "scholar":

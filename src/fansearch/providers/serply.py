@@ -8,7 +8,9 @@ from fansearch.errors import SettingsError
 from fansearch.hit import Hit
 from fansearch.http.messages import Request, Response
 from fansearch.providers.base import Page, Provider
-from fansearch.providers.common import google
+from fansearch.providers.common import caveats, google
+from fansearch.providers.common.boxes import collect_with_boxes
+from fansearch.providers.common.dates import leading_date, shown_date
 from fansearch.providers.common.periods import named_period
 from fansearch.providers.common.replies import read_json
 from fansearch.providers.common.requests import get
@@ -66,13 +68,21 @@ class Serply(Provider):
 
     def parse(self, response: Response, query: Query) -> Page:
         data = read_json(self, response)
+        caveat = caveats.unapplied(self, query)
         if _uses_feed(query):
-            return _feed(data.get("entries", dig(data, "feed", "entries")), query)
+            return _feed(data.get("entries", dig(data, "feed", "entries")), query, caveat)
         if query.vertical == "scholar":
             hits = collect(data.get("articles", data.get("results")), _paper)
         else:
-            hits = collect(data.get("results"), lambda row: _web_hit(row, query))
-        return Page(hits, next_page(query, len(hits)))
+            hits = collect_with_boxes(
+                data.get("results"),
+                lambda row: _web_hit(row, query),
+                query,
+                answers=data.get("answers"),
+                panels=data.get("knowledge_graph"),
+                related=(data.get("news"), data.get("related_questions")),
+            )
+        return Page(hits, next_page(query, len(hits)), caveat=caveat)
 
     def takes_bare_operators(self, query: Query) -> bool:
         return query.vertical != "scholar"
@@ -113,18 +123,18 @@ def _feed_fields(query: Query) -> dict[str, Any]:
     return fields
 
 
-def _feed(entries: object, query: Query) -> Page:
+def _feed(entries: object, query: Query, caveat: str) -> Page:
     hits = collect(entries, lambda entry: _news_hit(entry, query))
     if hits.loss and not hits:  # the other news route has the publishers' own links
         return Page([], next=replace(query, second_try=True))
     hits.sort(key=lambda hit: hit.published or "", reverse=True)
-    return Page(hits, newest_first=True)
+    return Page(hits, newest_first=True, caveat=caveat)
 
 
 def _web_hit(row: dict[str, Any], query: Query) -> Hit | None:
     snippet = row.get("description")
-    published = iso_date(dig(row, "metadata", "published_time"), query.now)
-    published = published or google.leading_date(snippet, query.now)
+    published = shown_date(dig(row, "metadata", "published_time"), query)
+    published = published or leading_date(snippet, query)
     return make_hit(row["link"], row.get("title"), snippet, published)
 
 

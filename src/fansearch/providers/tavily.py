@@ -6,6 +6,7 @@ from typing import Any
 from fansearch.hit import Hit
 from fansearch.http.messages import Request, Response
 from fansearch.providers.base import Page, Provider, Rate
+from fansearch.providers.common import caveats
 from fansearch.providers.common.markup import without_markdown
 from fansearch.providers.common.periods import covering_period, named_period
 from fansearch.providers.common.replies import out_of_quota, read_json, refusal
@@ -39,6 +40,8 @@ class Tavily(Provider):
             "exclude_domains": excluded,
             "exact_match": exact or None,
             "country": _country(query),
+            "include_published_date": True,
+            "filter_by_published_date": "date" in query.filters or None,  # or undated rows stay
         }
         if named_period(query):
             fields["time_range"] = covering_period(query)
@@ -53,7 +56,9 @@ class Tavily(Provider):
     def parse(self, response: Response, query: Query) -> Page:
         if response.status in (432, 433):
             raise out_of_quota(self, refusal(self, response).message)
-        return Page(collect(read_json(self, response).get("results"), lambda row: _hit(row, query)))
+        hits = collect(read_json(self, response).get("results"), lambda row: _hit(row, query))
+        cut = caveats.SHORTENED if len(query.text) > MAX_QUERY else ""
+        return Page(hits, caveat=caveats.together(cut, caveats.unapplied(self, query)))
 
     def applies(self, query: Query) -> frozenset[Filter]:
         carried: dict[Filter, object] = {

@@ -26,17 +26,31 @@ mg mh mi mk ml mn mr ms mt my na nd ne ng nl nn no nr nv ny oc oj om or os pa pi
 ro ru rw sa sc sd se sg si sk sl sm sn so sq sr ss st su sv sw ta te tg th ti tk tl tn to tr ts tt
 tw ty ug uk ur uz ve vi vo wa wo xh yi yo za zh zu
 """
+# These are the names that Tavily takes, and it refuses any other.
 COUNTRY_NAMES = _table("""
-AE united arab emirates, AR argentina, AT austria, AU australia, BD bangladesh, BE belgium,
-BG bulgaria, BR brazil, CA canada, CH switzerland, CL chile, CN china, CO colombia,
-CZ czech republic, DE germany, DK denmark, EE estonia, EG egypt, ES spain, ET ethiopia, FI finland,
-FR france, GB united kingdom, GH ghana, GR greece, HR croatia, HU hungary, ID indonesia,
-IE ireland, IL israel, IN india, IR iran, IS iceland, IT italy, JP japan, KE kenya, KR south korea,
-LT lithuania, LU luxembourg, LV latvia, MA morocco, MX mexico, MY malaysia, NG nigeria,
-NL netherlands, NO norway, NZ new zealand, PE peru, PH philippines, PK pakistan, PL poland,
-PT portugal, RO romania, RS serbia, RU russia, SA saudi arabia, SE sweden, SG singapore,
-SI slovenia, SK slovakia, TH thailand, TR turkey, TW taiwan, UA ukraine, US united states,
-VE venezuela, VN vietnam, ZA south africa
+AD andorra, AE united arab emirates, AF afghanistan, AL albania, AM armenia, AO angola,
+AR argentina, AT austria, AU australia, AZ azerbaijan, BA bosnia and herzegovina, BB barbados,
+BD bangladesh, BE belgium, BF burkina faso, BG bulgaria, BH bahrain, BI burundi, BJ benin,
+BN brunei, BO bolivia, BR brazil, BS bahamas, BT bhutan, BW botswana, BY belarus, BZ belize,
+CA canada, CF central african republic, CG congo, CH switzerland, CL chile, CM cameroon, CN china,
+CO colombia, CR costa rica, CU cuba, CV cape verde, CY cyprus, CZ czech republic, DE germany,
+DJ djibouti, DK denmark, DO dominican republic, DZ algeria, EC ecuador, EE estonia, EG egypt,
+ER eritrea, ES spain, ET ethiopia, FI finland, FJ fiji, FR france, GA gabon, GB united kingdom,
+GE georgia, GH ghana, GM gambia, GN guinea, GQ equatorial guinea, GR greece, GT guatemala,
+HN honduras, HR croatia, HT haiti, HU hungary, ID indonesia, IE ireland, IL israel, IN india,
+IQ iraq, IR iran, IS iceland, IT italy, JM jamaica, JO jordan, JP japan, KE kenya, KG kyrgyzstan,
+KH cambodia, KM comoros, KP north korea, KR south korea, KW kuwait, KZ kazakhstan, LB lebanon,
+LI liechtenstein, LK sri lanka, LR liberia, LS lesotho, LT lithuania, LU luxembourg, LV latvia,
+LY libya, MA morocco, MC monaco, MD moldova, ME montenegro, MG madagascar, MK north macedonia,
+ML mali, MM myanmar, MN mongolia, MR mauritania, MT malta, MU mauritius, MV maldives, MW malawi,
+MX mexico, MY malaysia, MZ mozambique, NA namibia, NE niger, NG nigeria, NI nicaragua,
+NL netherlands, NO norway, NP nepal, NZ new zealand, OM oman, PA panama, PE peru,
+PG papua new guinea, PH philippines, PK pakistan, PL poland, PT portugal, PY paraguay, QA qatar,
+RO romania, RS serbia, RU russia, RW rwanda, SA saudi arabia, SD sudan, SE sweden, SG singapore,
+SI slovenia, SK slovakia, SN senegal, SO somalia, SS south sudan, SV el salvador, SY syria, TD chad,
+TG togo, TH thailand, TJ tajikistan, TM turkmenistan, TN tunisia, TR turkey, TT trinidad and tobago,
+TW taiwan, TZ tanzania, UA ukraine, UG uganda, US united states, UY uruguay, UZ uzbekistan,
+VE venezuela, VN vietnam, YE yemen, ZA south africa, ZM zambia, ZW zimbabwe
 """)
 # For providers that take a country only together with a language. Its main market comes first.
 MAIN_LANGUAGE = _table("""
@@ -53,6 +67,7 @@ hu hungarian, id indonesian, it italian, ja japanese, ko korean, ms malay, nl du
 pl polish, pt portuguese, ro romanian, ru russian, sk slovak, sr serbian, sv swedish, sw swahili,
 ta tamil, th thai, tr turkish, uk ukrainian, ur urdu, vi vietnamese, zh chinese
 """)
+COMMON_LANGUAGES = frozenset({*_LANGUAGE_NAMES, *MAIN_LANGUAGE.values()})
 _COUNTRY_OF = (
     {code.lower(): code for code in _COUNTRIES.split()}
     | {name: code for code, name in COUNTRY_NAMES.items()}

@@ -31,7 +31,7 @@ def rows(provider: str, search: Search) -> Sequence[Row]:
     """The best section of each page that matches. It holds no news, papers or encyclopedia."""
     terms = set(_stems(search.text)) - _IGNORED
     terms = terms - {"python"} or terms  # every page is about that
-    if search.shelf != "web" or not terms:
+    if search.collection != "web" or not terms:
         return []
     pages: dict[str, python_docs.Section] = {}
     for entry in _ranked(provider, terms):

@@ -8,7 +8,7 @@ from functools import cache, lru_cache, partial
 from typing import overload
 from zlib import crc32
 
-from fansearch.testing.messages import Row, Search, Shelf
+from fansearch.testing.messages import Collection, Row, Search
 
 _POOL = 150  # rows that exist for a query
 _FOUND = 100  # of which each provider finds this many
@@ -31,14 +31,14 @@ _FILLER = """
 
 def rows(provider: str, search: Search) -> Sequence[Row]:
     """The same for the same words, in an order that is the provider's own."""
-    return _Found(search.text, search.shelf, _order(provider))
+    return _Found(search.text, search.collection, _order(provider))
 
 
 class _Found(Sequence[Row]):
     """Writes only the rows that a page needs."""
 
-    def __init__(self, topic: str, shelf: Shelf, order: list[int]) -> None:
-        self._row = partial(_row, topic, shelf, datetime.now(UTC).date())
+    def __init__(self, topic: str, collection: Collection, order: list[int]) -> None:
+        self._row = partial(_row, topic, collection, datetime.now(UTC).date())
         self._order = order
 
     def __len__(self) -> int:
@@ -67,8 +67,8 @@ def _prose() -> list[str]:
 
 
 @lru_cache(maxsize=4096)
-def _row(topic: str, shelf: Shelf, today: date, number: int) -> Row:
-    seed = crc32(f"{number} {shelf} {topic.lower()}".encode())
+def _row(topic: str, collection: Collection, today: date, number: int) -> Row:
+    seed = crc32(f"{number} {collection} {topic.lower()}".encode())
     words = _prose()[seed % 4096 :][:190]
     slug = "-".join([*re.findall("[a-z0-9]+", topic.lower())[:6], f"{seed:08x}"])
     lead = f"{' '.join(words[4:12]).capitalize()} of {topic}, with {' '.join(words[12:22])}."
@@ -78,14 +78,14 @@ def _row(topic: str, shelf: Shelf, today: date, number: int) -> Row:
         "snippet": lead,
         "text": f"{lead}\n\n{' '.join(words[22:]).capitalize()}.",
     }
-    if shelf == "news":
+    if collection == "news":
         return row | {
             "url": f"https://news.example.org/{slug}",
             "published": (today - timedelta(days=number // 3)).isoformat(),
             "venue": "Example News",
         }
     published = (today - timedelta(days=number * 17)).isoformat()
-    if shelf == "papers":
+    if collection == "papers":
         return row | {
             "url": f"https://papers.example.org/{slug}",
             "pdf_url": f"https://papers.example.org/{slug}.pdf",

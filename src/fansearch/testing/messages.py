@@ -7,7 +7,7 @@ from typing import Any, Literal, Self
 import orjson
 
 Row = Mapping[str, Any]
-Shelf = Literal["web", "news", "papers", "encyclopedia"]
+Collection = Literal["web", "news", "papers", "encyclopedia"]
 
 
 @dataclass(slots=True)
@@ -32,7 +32,7 @@ class Search:
     """What a request asks for, whichever provider it was meant for."""
 
     text: str
-    shelf: Shelf = "web"
+    collection: Collection = "web"
     start: int = 0
     count: int | None = None  # None where the provider chooses
 

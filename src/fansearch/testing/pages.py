@@ -21,7 +21,7 @@ class Pages:
 
     def rows(self, provider: str, search: Search) -> Sequence[Row]:
         rows = self._source(provider, search)
-        return [self._moved(row) for row in rows] if search.shelf in ("web", "news") else rows
+        return [self._moved(row) for row in rows] if search.collection in ("web", "news") else rows
 
     async def handle(self, request: Received, connection: Connection) -> None:
         row = self._by_path.get(request.path)

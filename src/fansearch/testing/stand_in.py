@@ -115,12 +115,13 @@ class StandIn:
         if fault == "empty":
             rows = []
         elif fault == "off_topic":
-            rows = generated.rows(self.name, Search(_OTHER_TOPIC, search.shelf))
+            rows = generated.rows(self.name, Search(_OTHER_TOPIC, search.collection))
         elif self.rows is None:
             rows = self._source(self.name, self._wire.plain(search))
         else:
             rows = self.rows
             count = len(rows) if search.count is None else count
+        rows = self._wire.admitted(request, rows)
         page = rows[search.start : search.start + count]
         return self._wire.reply(request, search, page, len(rows))
 

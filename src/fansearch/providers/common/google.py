@@ -1,19 +1,13 @@
 """What the providers that relay Google's results have in common."""
 
 import re
-from datetime import datetime
 
 from fansearch.providers.common.periods import named_period
-from fansearch.providers.common.rows import iso_date
 from fansearch.providers.common.wording import URL_FILTERS, WORD_FILTERS
 from fansearch.query.model import Filter, Query
 
 FILTERS: frozenset[Filter] = URL_FILTERS | WORD_FILTERS | {"date", "country", "language"}
 
-_LEADING_DATE = re.compile(
-    r"([A-Z][a-z]{2,8} \d\d?, \d{4}|\d\d? [A-Z][a-z]{2,8} \d{4}|\d\d? [a-z]{3,7} ago)"
-    r" (?:[-—·]|\.\.\.) "
-)
 _YEAR_AT_END = re.compile(r"(?:^|, )(\d{4})$")
 
 
@@ -35,12 +29,6 @@ def interface_language(query: Query) -> str | None:
     if query.language == "pt" and query.dialect in ("BR", "PT"):
         return f"pt-{query.dialect.lower()}"
     return query.language
-
-
-def leading_date(snippet: object, now: datetime) -> str | None:
-    """The date that an engine put before a snippet, as in "May 22, 2024 — ..."."""
-    found = _LEADING_DATE.match(snippet) if isinstance(snippet, str) else None
-    return iso_date(found[1], now) if found else None
 
 
 def read_byline(byline: object) -> tuple[list[str], str, str | None]:

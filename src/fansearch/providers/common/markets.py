@@ -1,7 +1,7 @@
 """The locales and periods that Brave and You.com take. Any other value costs a 422."""
 
 from fansearch.providers.common.periods import day_range
-from fansearch.query.model import Filter, Query
+from fansearch.query.model import Query
 
 _COUNTRIES = """AR AT AU BE BR CA CH CL CN DE DK ES FI FR GB HK ID IN IT JP KR MX MY NL NO NZ PH PL
 PT RU SA SE TR TW US ZA"""
@@ -33,13 +33,3 @@ def freshness(query: Query, period_names: dict[str, str]) -> str | None:
     if query.after or query.before:
         return "{}to{}".format(*day_range(query))
     return query.recency and period_names.get(query.recency, period_names["day"])
-
-
-def left_out(query: Query) -> set[Filter]:
-    """The filters that the functions above cannot carry in full."""
-    carried: dict[Filter, object] = {
-        "country": country(query),
-        "language": language(query),
-        "date": query.recency != "hour",
-    }
-    return {name for name, value in carried.items() if not value}

@@ -145,7 +145,7 @@ async def _providers(engines: str, client: InternetSearch) -> set[str] | None:
     """An unknown name is refused, lest a query meant for one engine go to all."""
     if not (names := _listed(engines)):
         return None
-    on = [status.name for status in await client.providers() if status.on]
+    on = [status.name for status in await client.providers() if status.on or status.stand_in]
     chosen = set()
     for name in (name.removesuffix(" news") for name in names):
         found = [it for it in on if it.replace("_", " ") == name]

@@ -8,8 +8,8 @@ from fastapi import Response
 from pydantic import Field
 
 from fansearch.client import InternetSearch
+from fansearch.notices import preface
 from fansearch.query.parse import MAX_RESULTS
-from fansearch.render import notice
 from fansearch.results import Results
 from fansearch.server.compatible.common import (
     MOST_URLS,
@@ -37,7 +37,7 @@ router = json_router("Tavily")
 
 class TavilySearch(Foreign):
     query: str
-    max_results: Whole = Field(default=5, ge=1, le=MAX_RESULTS)
+    max_results: Whole = Field(default=5, ge=0, le=MAX_RESULTS)
     topic: Folded[Literal["general", "news", "finance"]] = "general"
     search_depth: Folded[Literal["basic", "advanced", "fast", "ultra-fast"]] = "basic"
     time_range: str = ""
@@ -86,7 +86,7 @@ async def tavily_search(asked: TavilySearch, client: Search) -> Response:
             "images": [],
             "results": found,
             "response_time": round(monotonic() - started, 2),
-            "warning": notice(results) or None,
+            "warning": preface(results) or None,
         }
     )
 
@@ -117,7 +117,7 @@ async def _search(asked: TavilySearch, sites: list[str], client: InternetSearch)
         client,
         _THEIRS,
         query=asked.query,
-        max_results=asked.max_results,
+        max_results=asked.max_results or 1,  # 0 asks for the answer alone
         vertical="news" if asked.topic == "news" else "web",
         mode=_MODES[asked.search_depth],
         recency=_INITIALS.get(asked.time_range.lower(), asked.time_range),

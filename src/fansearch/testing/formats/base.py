@@ -37,11 +37,15 @@ class Format(ABC):
 
     @abstractmethod
     def read(self, request: Received) -> Search | None:
-        """The search in a request, or None for any other route."""
+        """The search in a request, or None for any other route. A ValueError is a 400."""
 
     @abstractmethod
     def reply(self, request: Received, search: Search, rows: Sequence[Row], total: int) -> Reply:
         """One page of rows, out of `total`."""
+
+    def admitted(self, request: Received, rows: Sequence[Row]) -> Sequence[Row]:
+        """The rows that pass the request's filters, where the stand-in applies any."""
+        return rows
 
     def error(self, status: int, message: str) -> Reply:
         return Reply.text(message, status)

@@ -1,15 +1,17 @@
 """Brave: web and news."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from html import escape
 from typing import ClassVar
 
 from fansearch.testing.formats import fields
 from fansearch.testing.formats.base import Errors, Format
-from fansearch.testing.messages import Received, Reply, Row, Search, Shelf
+from fansearch.testing.messages import Collection, Received, Reply, Row, Search
 
-_SHELVES: dict[str, Shelf] = {"web/search": "web", "news/search": "news"}
+_COLLECTIONS: dict[str, Collection] = {"web/search": "web", "news/search": "news"}
 _QUOTA = "Request quota limit exceeded for plan"
+_LIMITS = {"X-RateLimit-Limit": "50, 0", "X-RateLimit-Policy": "50;w=1, 0;w=2592000"}
 _CODES = {422: "SUBSCRIPTION_TOKEN_INVALID", 429: "RATE_LIMITED", 400: "VALIDATION"}
 
 
@@ -22,12 +24,14 @@ class Brave(Format):
     }
 
     def read(self, request: Received) -> Search | None:
-        shelf = _SHELVES.get(request.path.rpartition("/res/v1/")[2])
-        if not shelf:
+        collection = _COLLECTIONS.get(request.path.rpartition("/res/v1/")[2])
+        if not collection:
             return None
-        count = min(int(request.params.get("count", 20)), 50 if shelf == "news" else 20)
+        if len(request.params["q"]) > 400 or len(request.params["q"].split()) > 50:
+            raise ValueError("q takes at most 400 characters and 50 words")
+        count = min(int(request.params.get("count", 20)), 50 if collection == "news" else 20)
         start = int(request.params.get("offset", 0)) * count
-        return Search(request.params["q"], shelf, start, count)
+        return Search(request.params["q"], collection, start, count)
 
     def reply(self, request: Received, search: Search, rows: Sequence[Row], total: int) -> Reply:
         marked = "" if request.params.get("text_decorations") in ("false", "0") else search.text
@@ -43,10 +47,12 @@ class Brave(Format):
         ]
         more = search.start + len(rows) < total
         query = {"original": search.text, "more_results_available": more}
-        if search.shelf == "news":
-            return Reply.json({"type": "news", "query": query, "results": results})
-        web = {"type": "search", "results": results} if results else None
-        return Reply.json(fields.present(type="search", query=query, web=web))
+        if search.collection == "news":
+            reply = Reply.json({"type": "news", "query": query, "results": results})
+        else:
+            web = {"type": "search", "results": results} if results else None
+            reply = Reply.json(fields.present(type="search", query=query, web=web))
+        return replace(reply, headers={**reply.headers, **_LIMITS})
 
     def error(self, status: int, message: str) -> Reply:
         code = "QUOTA_LIMITED" if message == _QUOTA else _CODES.get(status, "INTERNAL")

@@ -1,13 +1,14 @@
 """Exa."""
 
 from collections.abc import Sequence
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from fansearch.testing.formats import fields
 from fansearch.testing.formats.base import Errors, Format
-from fansearch.testing.messages import Received, Reply, Row, Search, Shelf
+from fansearch.testing.messages import Collection, Received, Reply, Row, Search
 
-_SHELVES: dict[str, Shelf] = {"news": "news", "research paper": "papers"}
+_COLLECTIONS: dict[str, Collection] = {"news": "news", "publication": "papers"}
+_OTHER_CATEGORIES = (None, "company", "personal site", "financial report", "people")
 
 
 class Exa(Format):
@@ -23,7 +24,7 @@ class Exa(Format):
             return None
         asked = request.json
         query, count = asked["query"], int(asked.get("numResults", 10))
-        return Search(query, _SHELVES.get(asked.get("category"), "web"), count=count)
+        return Search(query, _COLLECTIONS.get(asked.get("category"), "web"), count=count)
 
     def reply(self, request: Received, search: Search, rows: Sequence[Row], total: int) -> Reply:
         contents = request.json.get("contents", {})
@@ -39,7 +40,11 @@ class Exa(Format):
             )
             for row in rows
         ]
-        return Reply.json({"resolvedSearchType": "neural", "results": results})
+        body: dict[str, Any] = {"resolvedSearchType": "neural", "results": results}
+        if request.json.get("category") not in (*_COLLECTIONS, *_OTHER_CATEGORIES):
+            warning = {"code": "IGNORED_FIELD", "path": "/category", "message": "Unknown category."}
+            body["warnings"] = [warning]
+        return Reply.json(body)
 
     def error(self, status: int, message: str) -> Reply:
         return Reply.json({"error": message}, status)

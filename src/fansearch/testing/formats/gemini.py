@@ -3,11 +3,13 @@
 import re
 from base64 import urlsafe_b64decode, urlsafe_b64encode
 from collections.abc import Sequence
+from datetime import datetime, timedelta
 from html import escape
 from string import punctuation
 from typing import Any, ClassVar
 from urllib.parse import quote, quote_plus
 
+from fansearch.providers.common.rows import dig
 from fansearch.testing.formats import fields
 from fansearch.testing.formats.base import Errors, Format
 from fansearch.testing.messages import NOT_FOUND, Received, Reply, Row, Search
@@ -44,6 +46,10 @@ class Gemini(Format):
     def read(self, request: Received) -> Search | None:
         if request.method != "POST" or not _ROUTE.search(request.path):
             return None
+        if period := dig(request.json, "tools", 0, "googleSearch", "timeRangeFilter"):
+            start, end = (datetime.fromisoformat(period[at]) for at in ("startTime", "endTime"))
+            if start.microsecond or end.microsecond or end - start <= timedelta(hours=24):
+                raise ValueError("a time range takes whole seconds, and more than 24 hours")
         prompt = request.json["contents"][-1]["parts"][0]["text"]
         wrapped = _OUR_PROMPT.match(prompt)
         return Search(wrapped[1] if wrapped else prompt)

@@ -7,10 +7,10 @@ from urllib.parse import parse_qsl
 
 from fansearch.testing.formats import fields
 from fansearch.testing.formats.base import Errors, Format
-from fansearch.testing.messages import HTML, NOT_FOUND, Received, Reply, Row, Search, Shelf
+from fansearch.testing.messages import HTML, NOT_FOUND, Collection, Received, Reply, Row, Search
 
-_CATEGORIES: dict[Shelf, str] = {"web": "general", "news": "news", "papers": "science"}
-_SHELVES = {category: shelf for shelf, category in _CATEGORIES.items()}
+_CATEGORIES: dict[Collection, str] = {"web": "general", "news": "news", "papers": "science"}
+_COLLECTIONS = {category: collection for collection, category in _CATEGORIES.items()}
 _ENGINES = ["brave", "duckduckgo"]
 _UNUSED = ("img_src", "iframe_src", "audio_src", "thumbnail", "views", "author", "metadata")
 _VERSION = "2026.8.1"
@@ -33,11 +33,11 @@ class Searxng(Format):
         form = request.params | dict(parse_qsl(request.body.decode()))
         if not request.path.endswith("/search") or form.get("format") != "json":
             return None
-        shelf = _SHELVES.get(form.get("categories", ""), "web")
-        return Search(form["q"], shelf, (int(form.get("pageno", 1)) - 1) * 10)
+        collection = _COLLECTIONS.get(form.get("categories", ""), "web")
+        return Search(form["q"], collection, (int(form.get("pageno", 1)) - 1) * 10)
 
     def reply(self, request: Received, search: Search, rows: Sequence[Row], total: int) -> Reply:
-        results = [_result(row, at, search.shelf) for at, row in enumerate(rows, 1)]
+        results = [_result(row, at, search.collection) for at, row in enumerate(rows, 1)]
         return _envelope(search.text, results, [])
 
     def error(self, status: int, message: str) -> Reply:
@@ -65,30 +65,30 @@ def _envelope(query: str, results: list[dict[str, Any]], failed: list[list[str]]
     )
 
 
-def _result(row: Row, position: int, shelf: Shelf) -> dict[str, Any]:
+def _result(row: Row, position: int, collection: Collection) -> dict[str, Any]:
     return dict.fromkeys(_UNUSED, "") | {
-        "template": "paper.html" if shelf == "papers" else "default.html",
+        "template": "paper.html" if collection == "papers" else "default.html",
         "content": row.get("snippet") or "",
         "publishedDate": fields.dated(row, fields.ISO),
         "engine": _ENGINES[0],
         "engines": _ENGINES,
         "positions": [position] * len(_ENGINES),
         "score": len(_ENGINES) / position,
-        "category": _CATEGORIES[shelf],
+        "category": _CATEGORIES[collection],
         "parsed_url": ["https", fields.host(row), "", "", "", ""],
         **fields.present(
             title=row.get("title"),
             url=row.get("url"),
             authors=row.get("authors"),
             doi=row.get("doi"),
-            journal=row.get("venue") if shelf == "papers" else None,
+            journal=row.get("venue") if collection == "papers" else None,
             pdf_url=row.get("pdf_url"),
         ),
     }
 
 
 def _config() -> dict[str, Any]:
-    categories = list(_SHELVES)
+    categories = list(_COLLECTIONS)
     return {
         "instance_name": "SearXNG",
         "version": _VERSION,

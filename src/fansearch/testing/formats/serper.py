@@ -5,9 +5,9 @@ from typing import Any, ClassVar
 
 from fansearch.testing.formats import fields
 from fansearch.testing.formats.base import Errors, Format
-from fansearch.testing.messages import Received, Reply, Row, Search, Shelf
+from fansearch.testing.messages import Collection, Received, Reply, Row, Search
 
-_SHELVES: dict[str, Shelf] = {"search": "web", "news": "news", "scholar": "papers"}
+_COLLECTIONS: dict[str, Collection] = {"search": "web", "news": "news", "scholar": "papers"}
 
 
 class Serper(Format):
@@ -19,26 +19,26 @@ class Serper(Format):
     }
 
     def read(self, request: Received) -> Search | None:
-        shelf = _SHELVES.get(request.path.rpartition("/")[2])
-        if request.method != "POST" or not shelf:
+        collection = _COLLECTIONS.get(request.path.rpartition("/")[2])
+        if request.method != "POST" or not collection:
             return None
         asked = request.json
         query, count = asked["q"], min(int(asked.get("num", 10)), 10)
-        return Search(query, shelf, (int(asked.get("page", 1)) - 1) * count, count)
+        return Search(query, collection, (int(asked.get("page", 1)) - 1) * count, count)
 
     def reply(self, request: Received, search: Search, rows: Sequence[Row], total: int) -> Reply:
-        items = [_item(row, at, search.shelf) for at, row in enumerate(rows, 1)]
+        items = [_item(row, at, search.collection) for at, row in enumerate(rows, 1)]
         echo = request.json | {"type": request.path.rpartition("/")[2], "engine": "google"}
-        section = "news" if search.shelf == "news" else "organic"
+        section = "news" if search.collection == "news" else "organic"
         return Reply.json({"searchParameters": echo, section: items, "credits": 1})
 
     def error(self, status: int, message: str) -> Reply:
         return Reply.json({"message": message, "statusCode": status}, status)
 
 
-def _item(row: Row, position: int, shelf: Shelf) -> dict[str, Any]:
+def _item(row: Row, position: int, collection: Collection) -> dict[str, Any]:
     item = fields.present(title=row.get("title"), link=row.get("url"), snippet=row.get("snippet"))
-    if shelf == "papers":
+    if collection == "papers":
         return item | fields.present(
             publicationInfo=f"{fields.byline(row)} - {fields.host(row)}",
             year=fields.year(row),
@@ -47,7 +47,7 @@ def _item(row: Row, position: int, shelf: Shelf) -> dict[str, Any]:
         )
     return item | fields.present(
         date=fields.dated(row, fields.GOOGLE),
-        source=row.get("venue") if shelf == "news" else None,
+        source=row.get("venue") if collection == "news" else None,
         displayedLink=f"https://{fields.host(row)}",
         position=position,
     )

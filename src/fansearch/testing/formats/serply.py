@@ -6,9 +6,9 @@ from typing import Any, ClassVar
 
 from fansearch.testing.formats import fields
 from fansearch.testing.formats.base import Errors, Format
-from fansearch.testing.messages import Received, Reply, Row, Search, Shelf
+from fansearch.testing.messages import Collection, Received, Reply, Row, Search
 
-_SHELVES: dict[str, Shelf] = {"search": "web", "news": "news", "scholar": "papers"}
+_COLLECTIONS: dict[str, Collection] = {"search": "web", "news": "news", "scholar": "papers"}
 _FEED_LENGTH = 50
 
 
@@ -23,19 +23,19 @@ class Serply(Format):
 
     def read(self, request: Received) -> Search | None:
         route, params = _route(request), request.params
-        if request.method != "GET" or route not in _SHELVES:
+        if request.method != "GET" or route not in _COLLECTIONS:
             return None
         if route == "news":
             return Search(params["q"], "news", count=_FEED_LENGTH)
-        shelf = "news" if params.get("tbm") == "nws" else _SHELVES[route]
+        collection = "news" if params.get("tbm") == "nws" else _COLLECTIONS[route]
         count = min(int(params.get("num", 10)), 10)
-        return Search(params["q"], shelf, int(params.get("start", 0)), count)
+        return Search(params["q"], collection, int(params.get("start", 0)), count)
 
     def reply(self, request: Received, search: Search, rows: Sequence[Row], total: int) -> Reply:
         if _route(request) == "news":
             feed = {"title": f"{search.text} - Google News"}
             return Reply.json({"feed": feed, "entries": [_entry(row) for row in rows]})
-        if search.shelf == "papers":
+        if search.collection == "papers":
             return Reply.json({"articles": [_article(row) for row in rows], "results": []})
         return Reply.json(
             {

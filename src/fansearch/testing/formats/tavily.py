@@ -21,16 +21,24 @@ class Tavily(Format):
             return None
         asked = request.json
         query, count = asked["query"], min(int(asked.get("max_results", 5)), 20)
+        if len(query) > 400:
+            raise ValueError("query takes at most 400 characters")
         return Search(query, "news" if asked.get("topic") == "news" else "web", count=count)
 
+    def admitted(self, request: Received, rows: Sequence[Row]) -> Sequence[Row]:
+        if not request.json.get("filter_by_published_date"):
+            return rows
+        return [row for row in rows if row.get("published")]
+
     def reply(self, request: Received, search: Search, rows: Sequence[Row], total: int) -> Reply:
+        has_dates = search.collection == "news" or request.json.get("include_published_date")
         results = [
             fields.present(
                 title=row.get("title"),
                 url=row.get("url"),
                 content=row.get("snippet"),
                 score=1 / position,
-                published_date=fields.dated(row, fields.RFC_1123),
+                published_date=fields.dated(row, fields.RFC_1123) if has_dates else None,
             )
             for position, row in enumerate(rows, 1)
         ]

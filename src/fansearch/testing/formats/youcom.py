@@ -1,7 +1,8 @@
 """You.com, with a key and without."""
 
+import re
 from collections.abc import Sequence
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from fansearch.testing.formats import fields
 from fansearch.testing.formats.base import Errors, Format
@@ -9,6 +10,8 @@ from fansearch.testing.messages import Received, Reply, Row, Search
 
 _KEYED = "/v1/search"
 _KEYLESS = "/v1/agents/search"
+_SITE = re.compile(r"(NOT )?site:([\w.-]+)")
+_EXCLUDED_WORD = re.compile(r"(?<!\S)-(\w+)")
 
 
 class YouCom(Format):
@@ -26,10 +29,29 @@ class YouCom(Format):
     def read(self, request: Received) -> Search | None:
         if not request.path.endswith((_KEYED, _KEYLESS)):
             return None
-        asked = request.json if request.method == "POST" else request.params
+        asked = _asked(request)
+        if asked.get("include_domains") and asked.get("exclude_domains"):
+            raise ValueError("include_domains cannot be combined with exclude_domains")
         query, count = asked["query"], int(asked.get("count", 10))
         newsy = "news" in str(query).lower().split()  # there is no other way to ask for news
         return Search(query, "news" if newsy else "web", int(asked.get("offset", 0)) * count, count)
+
+    def admitted(self, request: Received, rows: Sequence[Row]) -> Sequence[Row]:
+        """Its operators narrow the search, and it takes English where no language is given."""
+        asked = _asked(request)
+        sites = _SITE.findall(asked["query"])
+        wanted = [site for negation, site in sites if not negation]
+        unwanted = [site for negation, site in sites if negation]
+        words = {word.lower() for word in _EXCLUDED_WORD.findall(asked["query"])}
+        language = asked.get("language", "EN").lower()
+        return [
+            row
+            for row in rows
+            if (not wanted or _is_within(row, wanted))
+            and not _is_within(row, unwanted)
+            and words.isdisjoint(f"{row.get('title')} {row.get('snippet')}".lower().split())
+            and language.startswith(row.get("language", ""))
+        ]
 
     def reply(self, request: Received, search: Search, rows: Sequence[Row], total: int) -> Reply:
         found = [
@@ -44,8 +66,16 @@ class YouCom(Format):
             for row in rows
         ]
         return Reply.json(
-            {"results": {"web": [], search.shelf: found}, "metadata": {"query": search.text}}
+            {"results": {"web": [], search.collection: found}, "metadata": {"query": search.text}}
         )
 
     def error(self, status: int, message: str) -> Reply:
         return Reply.json({"detail": message}, status)
+
+
+def _asked(request: Received) -> Any:
+    return request.json if request.method == "POST" else request.params
+
+
+def _is_within(row: Row, sites: list[str]) -> bool:
+    return any(f".{fields.host(row)}".endswith(f".{site}") for site in sites)
