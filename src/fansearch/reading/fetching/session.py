@@ -45,12 +45,14 @@ class Session:
         guard: Guard,
         proxy: str | None = None,
         transports: Transports = httpx.AsyncHTTPTransport,
+        threads: anyio.CapacityLimiter | None = None,
     ) -> None:
         self.guard = guard
         self.reached_private = False
         self._settings = settings
         self._proxy = proxy or settings.fansearch_proxy
         self._new_transport = transports
+        self._threads = threads
         # One per origin: a pool knows only addresses, and would lend a connection that was
         # verified for one name to another name at the same address.
         self._transports: dict[str, httpx.AsyncBaseTransport] = {}
@@ -143,7 +145,8 @@ class Session:
                 made = await anyio.to_thread.run_sync(
                     lambda: self._new_transport(
                         verify=tls_context(self._settings.fansearch_verify), proxy=proxy
-                    )
+                    ),
+                    limiter=self._threads,
                 )
                 self._transports.setdefault(origin, made)
             except (ImportError, ValueError, httpx.InvalidURL):  # their text may show a password

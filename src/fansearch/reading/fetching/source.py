@@ -60,6 +60,7 @@ class Loader:
         self._browser = Browser(settings)
         weakref.finalize(self, self._browser.abandon)  # for an owner that never calls close()
         self._slots = anyio.Semaphore(limits.AT_ONCE)
+        self._threads = anyio.CapacityLimiter(1)  # each thread takes 70 MB of address space
         self._memory = MemoryBudget(limits.BYTES_AT_ONCE)
 
     async def close(self) -> None:
@@ -77,7 +78,7 @@ class Loader:
                     raise failure.with_traceback(None) from None
 
     async def _load(self, url: URL, proxy: str | None, memory: Reservation) -> Source:
-        session = Session(self._settings, self._guard, proxy, self._transports)
+        session = Session(self._settings, self._guard, proxy, self._transports, self._threads)
         try:
             with anyio.CancelScope() as clock:
                 download = Download(session, self._settings, clock, memory)

@@ -22,7 +22,7 @@ WORD_END = re.compile(
     re.VERBOSE,
 )
 _BREAKS = (SENTENCE_END, re.compile(r"\n+"), WORD_END)
-_URL = re.compile(r"(?:\[[^\[\]]{0,200}\]\()?https?://[!-~]+")
+_URL = re.compile(r"(?:(?:\[[^\[\]]{0,200})?\]\()?https?://[!-~]+")
 _LONGEST_URL = 2000
 _FENCE = re.compile(r" {0,3}(`{3,}|~{3,})(?=[^`]*$)")
 _HEADING = re.compile(r"#{1,6} ")

@@ -20,6 +20,7 @@ from fansearch.reading.workers.environment import child_environment
 T = TypeVar("T")
 
 _PROCESSES = 4
+_THREADS = 2  # more would only share the GIL
 _SMALL = 64 * 1024  # so little takes a thread a few milliseconds, less than the loop would miss
 _started: "weakref.WeakSet[_Process]" = weakref.WeakSet()
 
@@ -30,6 +31,7 @@ class Workers:
     def __init__(self) -> None:
         self._slots = anyio.Semaphore(_PROCESSES)
         self._long_slots = anyio.Semaphore(_PROCESSES - 1)  # slow PDFs leave one for pages
+        self._threads = anyio.CapacityLimiter(_THREADS)
         self._idle: list[_Process] = []
         self._busy: set[_Process] = set()
         weakref.finalize(self, _reap, self._idle)  # for an owner that never calls close()
@@ -38,7 +40,9 @@ class Workers:
         """In a thread for a small input, else in a process: parsers hold the GIL."""
         if size > _SMALL:
             return await self._in_process(function, *arguments)
-        reply = await anyio.to_thread.run_sync(attempt, function, arguments, abandon_on_cancel=True)
+        reply = await anyio.to_thread.run_sync(
+            attempt, function, arguments, abandon_on_cancel=True, limiter=self._threads
+        )
         return cast(T, _value(reply))
 
     async def isolate(self, function: Callable[..., T], *arguments: Any) -> T:
