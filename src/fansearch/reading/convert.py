@@ -8,6 +8,7 @@ from fansearch.reading.document import Document, Unreadable
 from fansearch.reading.files import types
 from fansearch.reading.files.types import is_pdf
 from fansearch.reading.html import decode_text, read_html
+from fansearch.reading.sanitize import sanitized
 
 __all__ = ["checked", "convert", "file_type", "is_pdf", "media_type", "to_markdown"]
 
@@ -18,6 +19,8 @@ _HTML_TAG = re.compile(r"\s*<(?:!--|(?:meta|title|script|div|p|h\d|table|main|ar
 _WALLS = {
     "blocked": "The site showed a block page instead of the content",
     "captcha": "The site asked for proof of being human (a CAPTCHA) instead of the content",
+    "consent": "The site asked for consent (to cookies, terms or an age check) instead of showing "
+    "the content",
     "login": "The site asked for a login instead of showing the content",
 }
 
@@ -49,10 +52,10 @@ def convert(data: bytes, url: str, content_type: str) -> Document:
         document = _read_file(kind, data, url, content_type)
         markup.refuse_over_limit(len(document.markdown))
     elif _is_html(decode_text(data[:2048], content_type), media_type(content_type)):
-        return read_html(data, url, content_type)
+        return sanitized(read_html(data, url, content_type))
     else:
-        text = decode_text(data, content_type).replace("\r\n", "\n").strip("\n")
-        document = Document(markup.without_page_marks(text))
+        document = Document(decode_text(data, content_type).strip("\r\n"))
+    document = sanitized(document, paged="pages" in document.meta)
     heading = re.match(r"# +(.{1,200})$", document.markdown[:300], re.MULTILINE)
     return replace(document, title=document.title or (heading[1].strip() if heading else ""))
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from fansearch.reading import limits
 from fansearch.reading.document import Unreadable
+from fansearch.reading.sanitize import one_line
 from fansearch.text import INVISIBLE, lowered, raised
 
 # Unicode's noncharacters, which no text holds, carry raised and lowered text through a parser.
@@ -14,18 +15,12 @@ _SCRIPT = re.compile(f"([{RAISED}{LOWERED}])([^{RAISED}{LOWERED}{END}]*){END}")
 _SCRIPT_MARKS = re.compile(f"[{RAISED}{LOWERED}{END}]")
 _INLINE_MARKUP = re.compile(r"(?<=\])\(|<(?=[a-zA-Z/!?])|`(?=``)|~(?=~~)|\\(?=[<`~])")
 _HEADING_MARK = re.compile(r"^( *)(#{1,6}\s)", re.MULTILINE)
-_PAGE_MARK = re.compile(r"^(?=\[Page \d+\][^\S\n]*$)", re.MULTILINE)
 
 
 def plain(text: str) -> str:
     """Text that cannot turn into a link, a tag, a fence or a heading."""
     text = _INLINE_MARKUP.sub(r"\\\g<0>", INVISIBLE.sub("", text).replace("\xa0", " "))
     return _HEADING_MARK.sub(r"\1\\\2", text)
-
-
-def without_page_marks(markdown: str) -> str:
-    """Escapes each line that looks like our page mark, invisible characters aside."""
-    return _PAGE_MARK.sub(r"\\", INVISIBLE.sub("", markdown))
 
 
 def with_scripts(text: str) -> str:
@@ -44,10 +39,6 @@ def with_scripts(text: str) -> str:
     for _ in range(2):  # a script may have a script of its own
         text = _SCRIPT.sub(write, text)
     return _SCRIPT_MARKS.sub(" ", text)
-
-
-def one_line(text: str) -> str:
-    return " ".join(text.split())
 
 
 def heading(text: str, level: int) -> str:

@@ -8,6 +8,7 @@ from anydoc import Block, Document, Inline, List, Table
 
 from fansearch.reading import markup
 from fansearch.reading.document import page_mark
+from fansearch.reading.sanitize import one_line, sanitized_text
 
 SLIDE = "\ufdd3"  # put at the start of each slide; a noncharacter, like the marks of `markup`
 HIDDEN = "(hidden)"
@@ -27,11 +28,11 @@ class Writer:
 
     def markdown(self, *, slides: bool) -> str:
         notes = (
-            f"[^{self._notes[note.id]}]: {markup.one_line(self._blocks(note.blocks))}"
+            f"[^{self._notes[note.id]}]: {one_line(self._blocks(note.blocks))}"
             for note in self._document.notes
         )
         text = markup.joined(self._blocks(self._document.blocks), *notes)
-        text, numbers = markup.without_page_marks(text), count(1)
+        text, numbers = sanitized_text(text), count(1)
         if slides:
             start = re.compile(f"^(?:#+ )?{SLIDE}\n*", re.MULTILINE)
             text = start.sub(lambda _: page_mark(next(numbers)) + "\n\n", text)
@@ -82,7 +83,7 @@ class Writer:
             case "checkbox":
                 return "[x] " if inline.checked else "[ ] "
             case "image" if inline.alt:
-                return f" (Image: {markup.plain(markup.one_line(inline.alt))}) "
+                return f" (Image: {markup.plain(one_line(inline.alt))}) "
         return "\n" if inline.kind == "line_break" else ""
 
     def _list(self, items: List) -> str:

@@ -10,6 +10,7 @@ from fansearch.reading import markup
 from fansearch.reading.document import Document
 from fansearch.reading.files.archive import broken
 from fansearch.reading.html import read_html
+from fansearch.reading.sanitize import one_line
 
 _WRONG_LABEL = (feedparser.CharacterEncodingOverride, feedparser.NonXMLContentType)
 
@@ -23,7 +24,7 @@ def read_feed(data: bytes, url: str, content_type: str) -> Document:
     damaged = parsed.bozo and not isinstance(parsed.bozo_exception, _WRONG_LABEL)
     if damaged and not parsed.entries:
         raise broken()
-    title = markup.one_line(_text(parsed.feed.get("title_detail"), url))
+    title = one_line(_text(parsed.feed.get("title_detail"), url))
     blocks = [markup.heading(title, 1), _text(parsed.feed.get("subtitle_detail"), url)]
     blocks.append("(This feed is damaged, so entries may be missing.)" * damaged)
     links: dict[str, None] = {}
@@ -36,11 +37,10 @@ def read_feed(data: bytes, url: str, content_type: str) -> Document:
         bodies = filter(None, [*entry.get("content", ()), entry.get("summary_detail")])
         blocks += [
             markup.heading(_text(entry.get("title_detail"), url) or "Untitled", 2),
-            markup.plain(markup.one_line(" · ".join(filter(None, about)))),
+            markup.plain(one_line(" · ".join(filter(None, about)))),
             _text(max(bodies, key=lambda body: len(body.value), default=None), link or url),
         ]
-    markdown = markup.without_page_marks(markup.joined(*blocks))
-    return Document(markdown, title[:300], links=tuple(links)[:200])
+    return Document(markup.joined(*blocks), title[:300], links=tuple(links)[:200])
 
 
 def _text(field: Any, url: str) -> str:

@@ -23,7 +23,7 @@ def read_notebook(text: str) -> Document:
         blocks = [block for cell in cells for block in _blocks(cell, language)]
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
         raise broken() from None
-    return Document(markup.without_page_marks(markup.joined(*blocks)))
+    return Document(markup.joined(*blocks))
 
 
 def _blocks(cell: dict[str, Any], language: str) -> Iterator[str]:

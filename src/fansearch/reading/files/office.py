@@ -1,15 +1,18 @@
 """Office files, e-books and CSV, through anydoc. Its calls that can upload a file are not used."""
 
+from dataclasses import replace
+
 import anydoc
 
 from fansearch.reading import markup
-from fansearch.reading.document import Document, Unreadable
+from fansearch.reading.document import PAGE_MARK, Document, Unreadable
 from fansearch.reading.files import ooxml
 from fansearch.reading.files.archive import Archive, broken, encrypted
 from fansearch.reading.files.blocks import Writer
 from fansearch.reading.files.epub import prepare_epub
 from fansearch.reading.files.opendocument import prepare_opendocument
 from fansearch.reading.files.rtf import prepare_rtf
+from fansearch.reading.sanitize import one_line
 
 _PREPARE = {
     "docx": ooxml.prepare_docx,
@@ -46,19 +49,19 @@ def read_zipped(data: bytes) -> Document:
         raise Unreadable("binary", "This is a zip archive, not a document.")
     _PREPARE[form](archive)
     about = {
-        field: markup.one_line(root.findtext(f".//{{*}}{field}") or "")[:300]
+        field: one_line(root.findtext(f".//{{*}}{field}") or "")[:300]
         for _, root in archive.read(r"^docProps/core\.xml$|^meta\.xml$|\.opf$")
         for field in ("title", "creator")
     }
-    comments = [f"- {markup.plain(markup.one_line(text))}" for text in ooxml.comments(archive)]
-    names = markup.plain(markup.one_line(", ".join(sorted(archive.damaged)))[:300])
+    comments = [f"- {markup.plain(one_line(text))}" for text in ooxml.comments(archive)]
+    names = markup.plain(one_line(", ".join(sorted(archive.damaged)))[:300])
     warning = names and f"(Text may be missing, as parts of this file are damaged: {names}.)"
     body = _read(archive.packed(), form, warning)
-    return Document(
-        markup.joined(body.markdown, "## Comments" * bool(comments), "\n".join(comments)),
-        title=about.get("title") or body.title,
+    return replace(
+        body,
+        markdown=markup.joined(body.markdown, "## Comments" * bool(comments), "\n".join(comments)),
+        title=about.get("title", ""),
         author=about.get("creator") or None,
-        links=body.links,
     )
 
 
@@ -67,7 +70,12 @@ def _read(data: bytes, form: anydoc.Format | None, warning: str) -> Document:
     text = writer.markdown(slides=form in ("pptx", "odp"))
     if warning and form and not text:
         raise broken()
-    return Document(text and markup.joined(warning, text), links=tuple(writer.links)[:200])
+    slides = len(PAGE_MARK.findall(text))
+    return Document(
+        text and markup.joined(warning, text),
+        links=tuple(writer.links)[:200],
+        meta={"pages": str(slides)} if slides else {},
+    )
 
 
 def _parse(data: bytes, form: anydoc.Format | None) -> anydoc.Document:

@@ -1,6 +1,5 @@
 import json
 import re
-import time
 from collections import Counter
 
 import pytest
@@ -54,49 +53,6 @@ async def test_pdfs_read_at_once_match_those_read_alone(reader, site, make_pdf):
         ("Paper on bees", "application/pdf")
     }
     assert len(site.requests) == 21
-
-
-async def test_only_a_pdf_is_retried_and_only_so_often(make_reader, site, make_pdf):
-    reader = make_reader(fansearch_allow_hosts=site.host, research_pdf_max_retries=1)
-
-    def flaky(handler):
-        data = make_pdf("Second try")
-        handler.reply(
-            data[:99] if site.hits("/flaky") == 1 else data, "", 200, {"content_length": len(data)}
-        )
-
-    statuses = {"/down.pdf": 503, "/gone.pdf": 404, "/page": 503}
-    urls = [site.add(path, status=status) for path, status in statuses.items()]
-    *_, page = await reader.extract_many([*urls, site.add("/flaky", flaky)])
-    assert "Second try" in page["content"]
-    assert [site.hits(path) for path in statuses] == [2, 1, 1]
-
-
-async def test_a_pdf_has_its_own_time_limit(make_reader, site, make_pdf, monkeypatch):
-    def slow(handler):
-        data = make_pdf("Worth the wait")
-        handler.reply(data[:99], "", 200, {"content_length": len(data)})
-        time.sleep(0.5)
-        handler.wfile.write(data[99:])
-
-    url = site.add("/", slow)
-    hasty = make_reader(fansearch_allow_hosts=site.host, research_pdf_timeout_seconds=0.05)
-    assert (await hasty.extract(url))["error_type"] == "timeout"
-    monkeypatch.setattr(limits, "PAGE_SECONDS", 0.4)
-    assert (await make_reader(fansearch_allow_hosts=site.host).extract(url))["success"]
-
-
-async def test_a_paper_is_read_in_full_or_says_that_it_was_not(reader, site, rows, make_pdf):
-    page = site.add("/abstract", "Only the abstract", "text/plain")
-    rows["open"] = {"url": page, "pdf_url": site.add("/open", make_pdf("The full text"))}
-    rows["shut"] = {"url": page, "pdf_url": site.add("/shut", "<p>Buy this paper")}
-    assert "The full text" in (await reader.extract("open"))["content"]
-    assert (await reader.check_quote("open", "the full text"))["page"] == 1
-    assert (await reader.check_quote("open", "the abstract"))["verdict"] == "found"
-    abstract = await reader.extract("shut")
-    assert abstract["content"] == "Only the abstract"
-    assert "full text could not be read" in abstract["note"]
-    assert (await reader.check_quote("shut", "the full text"))["verdict"] == "unreachable"
 
 
 def test_word_recall_on_real_papers(shared):

@@ -1,0 +1,142 @@
+"""Which paragraphs are headings, and at what level."""
+
+import re
+from typing import NamedTuple
+
+from fansearch.reading.pdf.lines import BULLET, bare_text, flowing_text, phrases, usual_setting
+from fansearch.reading.pdf.metadata import Bookmark
+from fansearch.reading.pdf.model import Block, Font, Line
+from fansearch.reading.pdf.tables import CAPTION
+
+_NUMBERING = re.compile(r"(?:\d{1,2}|(?:[A-Z]|[IVX]+)(?=\.))((?:\.\d{1,2})*)\.? +(?=\w)")
+_LINES = 3
+_WORDS = 20
+_TOP_MARGIN = 70  # points
+
+
+class _Rank(NamedTuple):
+    depth: int | None  # of its bookmark
+    size: float
+    numbers: int  # 2 for "1.4", and 0 for none
+    capitals: bool
+
+    def is_over(self, other: "_Rank") -> bool:
+        if self.depth is not None and other.depth is not None:
+            return self.depth < other.depth
+        if self.numbers and other.numbers and self.numbers != other.numbers:
+            return self.numbers < other.numbers
+        if abs(self.size - other.size) > self.size / 20:
+            return self.size > other.size
+        return (self.capitals, self.numbers > 0) > (other.capitals, other.numbers > 0)
+
+
+class Headings:
+    """Marks the headings of one file, page after page.
+
+    `body` is the size and font of its ordinary text; `title` becomes the first page's largest text.
+    """
+
+    def __init__(self, bookmarks: dict[int, list[Bookmark]]) -> None:
+        self._bookmarks = bookmarks
+        self._open: list[_Rank] = []
+        self.body = (10.0, Font())
+        self.title = ""
+
+    def mark(self, blocks: list[Block], page: int) -> list[Block]:
+        depths = {_key(mark.title): mark.depth for mark in self._bookmarks.get(page, ())}
+        marked = []
+        for at, block in enumerate(blocks):
+            count, depth = _bookmarked(block.lines, depths)
+            if (
+                not count
+                and block.lines
+                and _looks_like_one(block, blocks[at + 1 : at + 4], *self.body)
+            ):
+                count = len(block.lines)
+            if count:
+                lines, block.lines = block.lines[:count], block.lines[count:]
+                marked.append(Block(lines, level=self._level(lines, depth)))
+            if block.lines or block.rows:
+                marked.append(block)
+        if page == 1:
+            self.title = _largest(marked)
+        return marked
+
+    def _level(self, lines: list[Line], depth: int | None) -> int:
+        text = bare_text(lines[0])
+        numbering = _NUMBERING.match(text)
+        numbers = numbering[1].count(".") + 1 if numbering else 0
+        rank = _Rank(depth, usual_setting(lines[0])[0], numbers, text.isupper())
+        while self._open and not self._open[-1].is_over(rank):
+            self._open.pop()
+        self._open.append(rank)
+        return len(self._open)
+
+
+def _key(title: str) -> str:
+    """A bookmark may lack its heading's number, and differ in case and punctuation."""
+    return re.sub(r"[\W\d_]", "", _NUMBERING.sub("", title.strip() + " ", count=1)).casefold()
+
+
+def _bookmarked(lines: list[Line], depths: dict[str, int]) -> tuple[int, int | None]:
+    """How many of the first lines a bookmark names, and its depth. Each is used once."""
+    for count in range(1, min(_LINES, len(lines)) + 1) if depths else ():
+        key = _key(" ".join(map(bare_text, lines[:count])))
+        if key and key in depths and not _has_columns(lines[0]):
+            return count, depths.pop(key)
+    return 0, None
+
+
+def _has_columns(line: Line) -> bool:
+    """As an entry in a table of contents has, or a table's header."""
+    return len(
+        phrases(line[1:] if line[1:] and len(line[0].text) < 9 else line, 2)
+    ) > 1 or "....." in bare_text(line).replace(" ", "")
+
+
+def _looks_like_one(
+    block: Block, following: list[Block], body_size: float, body_font: Font
+) -> bool:
+    """It is short, is worded like a heading, and is set apart from the ordinary text."""
+    if len(block.lines) > _LINES:
+        return False
+    words, text = block.words, " ".join(map(bare_text, block.lines))
+    if words[0].turns or not _is_worded_like_one(text) or any(map(_has_columns, block.lines)):
+        return False
+    size, font = usual_setting(words)
+    if font.typed or size > 1.12 * body_size:
+        return not font.typed
+    page_number = words[0].text.isdecimal() or words[-1].text.isdecimal()
+    if size < 0.88 * body_size or (page_number and words[0].baseline < _TOP_MARGIN):
+        return False
+    if text[-1] == "." or not any(len(other.words) > 5 for other in following):
+        return False
+    fonts = {word.font for word in words if any(map(str.isalpha, word.text))}
+    if all(font.bold for font in fonts) and not body_font.bold:
+        return True
+    apart = text.isupper() or (body_font not in fonts and not font.monospaced)
+    return apart and (block.suggested or bool(_NUMBERING.match(text)))
+
+
+def _is_worded_like_one(text: str) -> bool:
+    letters, words = sum(map(str.isalpha, text)), len(text.split())
+    if words > _WORDS or letters < max(2, len(text) / 2) or len(text) > 200:
+        return False
+    sentence = (
+        text[-1] in ",;。" or (text[-1] == "." and words > 3) or (text[-1] == ":" and words > 8)
+    )
+    other = CAPTION.match(text) or BULLET.match(text) or text[0] in "*†" or "=" in text
+    return not (sentence or other or text[0].islower())
+
+
+def _largest(blocks: list[Block]) -> str:
+    """The first upright text in the largest type: nearly always the title."""
+    texts = [
+        (usual_setting(block.words)[0], text)
+        for block in blocks
+        if block.lines
+        and not block.lines[0][0].turns
+        and len(text := flowing_text(block.lines)) > 5
+    ]
+    title = max(texts, key=lambda pair: pair[0], default=(0, ""))[1]
+    return title if len(title) <= 180 else ""

@@ -1,0 +1,80 @@
+"""What a page is made of. Lengths are in points, from the top left of the page as it is shown."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+
+class Box(NamedTuple):
+    """A rectangle on the page."""
+
+    left: float
+    top: float
+    right: float
+    bottom: float
+
+    @classmethod
+    def around(cls, boxes: Iterable["Box"]) -> "Box":
+        lefts, tops, rights, bottoms = zip(*boxes, strict=True)
+        return cls(min(lefts), min(tops), max(rights), max(bottoms))
+
+    @property
+    def middle(self) -> tuple[float, float]:
+        return (self.left + self.right) / 2, (self.top + self.bottom) / 2
+
+    def distance(self, x: float, y: float) -> float:
+        return max(self.left - x, x - self.right, 0) + max(self.top - y, y - self.bottom, 0)
+
+
+class Font(NamedTuple):
+    """How a word is set."""
+
+    name: str = ""
+    bold: bool = False
+    monospaced: bool = False
+    typed: bool = False  # into a form
+
+
+@dataclass(slots=True, eq=False)
+class Word:
+    """A word, or the part of one that is set in one way.
+
+    `start`, `end` and `baseline` are measured as if the page were turned to make it upright.
+    """
+
+    text: str
+    box: Box
+    start: float
+    end: float
+    baseline: float
+    size: float
+    font: Font
+    turns: int = 0  # quarter turns from upright
+    attached: bool = False  # no space parts it from the word drawn before it
+    number: int = 0  # its place in the order of drawing
+
+    def shares_line(self, other: "Word") -> bool:
+        reach = 0.6 * max(self.size, other.size)
+        return self.turns == other.turns and abs(self.baseline - other.baseline) < reach
+
+
+Line = list[Word]
+
+
+@dataclass(slots=True, eq=False)
+class Block:
+    """A paragraph, a heading or a table."""
+
+    lines: list[Line] = field(default_factory=list)
+    rows: list[list[list[Word]]] = field(default_factory=list)  # a table's cells
+    suggested: bool = False  # liteparse takes it for a heading
+    level: int = 0  # of a heading
+
+    @property
+    def words(self) -> list[Word]:
+        cells = (cell for row in self.rows for cell in row)
+        return [word for part in (*self.lines, *cells) for word in part]
+
+    @property
+    def box(self) -> Box:
+        return Box.around(word.box for word in self.words)
