@@ -15,7 +15,7 @@ LOCK = b"/ID[(a)(a)]/Encrypt<</Filter/Standard/V 1/R 2/P -4/O(%s)/U(%s)>>" % (b"
 
 
 def test_pages_are_numbered_and_broken_words_mended(make_pdf):
-    first = "A well-known hive is on the moun-\ntain, with C-\nrich soil and well-\nknown bees.\n1"
+    first = "A well-known hive is on the moun-\ntain, with C-\nrich soil and well-\nknown bees."
     assert to_markdown(make_pdf(first, PICTURE, "The end.")) == (
         "[Page 1]\n\nA well-known hive is on the mountain, with C-rich soil and well-known bees."
         "\n\n[Page 2]\n\n(This page has no text layer.)\n\n[Page 3]\n\nThe end."

@@ -53,6 +53,16 @@ class Word:
     attached: bool = False  # no space parts it from the word drawn before it
     number: int = 0  # its place in the order of drawing
 
+    def absorb(self, rest: "Word") -> bool:
+        """Takes in the next letters, if they are set in the same way."""
+        if (self.size, self.font) != (rest.size, rest.font):
+            return False
+        if abs(self.baseline - rest.baseline) > self.size / 12:
+            return False
+        self.text += rest.text
+        self.end, self.box = max(self.end, rest.end), Box.around((self.box, rest.box))
+        return True
+
     def shares_line(self, other: "Word") -> bool:
         reach = 0.6 * max(self.size, other.size)
         return self.turns == other.turns and abs(self.baseline - other.baseline) < reach

@@ -82,7 +82,8 @@ class _TextLayer:
                 for start, end in self._parts(*token.span()):
                     word = self._word(start, end)
                     word.attached = bool(words) and self._touches(words[-1], word, start)
-                    words.append(word)
+                    if not (word.attached and words[-1].absorb(word)):
+                        words.append(word)
         return [word for word in words if word.text]
 
     def _parts(self, start: int, end: int) -> Iterable[tuple[int, int]]:
