@@ -6,7 +6,6 @@ from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, Any
 
 from fansearch.notices import lead, preface
-from fansearch.notices import notice as notice
 from fansearch.tokens import cut_to_tokens, estimate_tokens
 from fansearch.untrusted import as_text
 

@@ -14,6 +14,8 @@ from fansearch.ranking.identity import (
 )
 
 SAME = [
+    ("https://docs.example/", "https://docs.example/#/"),
+    ("https://docs.example/#/a b", "https://docs.example#!/a%20b/?utm_source=x#top"),
     ("https://example.org/p", "http://www.example.org/p/?utm_source=x#top"),
     ("https://example.org", "HTTPS://Example.ORG:443/"),
     ("https://example.org/p", "http://example.org.:80/a/../p?gclid=1&FBCLID=2"),
@@ -27,6 +29,10 @@ SAME = [
     ("https://example.org/p", "https://example-org.cdn.ampproject.org/c/s/www.example.org/p"),
 ]
 DIFFERENT = [
+    ("https://docs.example/#/install", "https://docs.example/#/upgrade"),
+    ("https://docs.example/?v=2#!install", "https://docs.example/?v=2"),
+    ("https://docs.example/#/item?id=1", "https://docs.example/#/item?id=2"),
+    ("https://example.org/map?utm_zone=32", "https://example.org/map?utm_zone=33"),
     ("https://example.org/watch?v=aa", "https://example.org/watch?v=bb"),
     ("https://example.org/Doc", "https://example.org/doc"),
     ("https://example.org/p", "https://example.org:8443/p"),
@@ -134,9 +140,17 @@ def test_the_open_pdf_keeps_the_version():
         ("https://journals.plos.org/plosone/article?id=10.1371/j.pone.1", "10.1371/j.pone.1"),
         ("https://www.biorxiv.org/content/10.1101/2020.01.123v2.full.pdf", "10.1101/2020.01.123"),
         ("https://www.nature.com/articles/s41586-021-03819-2", "10.1038/s41586-021-03819-2"),
+        ("https://pubs.acs.org/doi/suppl/10.1021/ab1/suppl_file/ab1_si.pdf", None),
+        ("https://link.springer.com/article/10.1007/s1-2/figures/3", None),
+        ("https://journals.plos.org/plosone/article/comments?id=10.1371/j.pone.1", None),
+        ("https://www.altmetric.com/details/doi/10.1234/abc", None),
         ("https://example.org/search?q=10.1234/abc", None),
         ("https://example.org/docs/10.2/install", None),
     ],
 )
 def test_dois(url, doi):
     assert doi_in_key(url_key(url)) == doi
+
+
+def test_the_id_of_an_ordinary_page_is_the_released_one():
+    assert row_id("https://example.org/p?a=1#top") == "ed9b6ca085"

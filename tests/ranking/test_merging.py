@@ -79,6 +79,21 @@ def test_a_pdf_joins_its_paper_but_not_chapters_that_share_it():
     assert len(merged(*chapters)) == 2
 
 
+def test_what_only_a_url_suggests_is_overruled_by_titles():
+    pdf = "https://example.org/proceedings.pdf"
+    talks = [row(f"https://example.org/{name}", name, pdf_url=pdf) for name in ("Kelp", "Eels")]
+    assert len(merged(*talks, row(pdf, "Proceedings"))) == 3
+    shop = "https://shop.example/guitar-and-bass"
+    assert len(merged(row(shop, "Guitar and bass"), row(f"{shop}/amp", "Amplifiers"))) == 2
+    chapter = row("https://press.example/doi/10.1234/book1/ch3", "Neap currents")
+    assert len(merged(row("https://doi.org/10.1234/book1", "The sea"), chapter)) == 2
+
+
+def test_two_preprints_that_name_one_doi_stay_two():
+    parts = [row(f"https://arxiv.org/abs/2403.0123{n}", doi="10.1234/a") for n in (1, 2)]
+    assert len(merged(*parts)) == 2
+
+
 def test_the_pages_own_words_beat_a_models():
     url = "https://example.org/p"
     grounded = {"google_grounded": [row(url, "example.org", snippet="Tides are tidal.")]}
@@ -134,6 +149,13 @@ def test_in_doubt_both_papers_stay(change):
         ("The GPT-3 technical report", "The GPT-4 technical report"),
         ("Tides of the North Sea in 2019", "Tides of the North Sea in 2020"),
         ("Tides in the North Sea: 1", "Tides in the North Sea: 2"),
+        ("Memory safety in C++ programs", "Memory safety in C# programs"),
+        ("Memory safety in C++ programs", "Memory safety in C programs"),
+        ("A* search on road maps", "A search on road maps"),
+        ("The role of TNF-α in sepsis", "The role of TNF-β in sepsis"),
+        ("The spread of H1N1 among wild birds", "The spread of H5N1 among wild birds"),
+        (f"{TITLE}, from sea to shore", f"{TITLE}, from shore to sea"),
+        ("The case for large tidal arrays at sea", "The case against large tidal arrays at sea"),
         ("Vitamin D and the risk of falls", "Vitamin A and the risk of falls"),
     ],
 )
@@ -151,6 +173,9 @@ def test_titles_that_differ_little_but_tellingly(one, other, year):
         ("Heart disease in male athletes", "Heart disease in female athletes", 2),
         ("Trade and growth in Austria", "Trade and growth in Australia", 2),
         ("Life before the war in Europe", "Life after the war in Europe", 2),
+        ("Ethanol as a fuel for ships", "Methanol as a fuel for ships", 2),
+        (TITLE, TITLE + " under sea ice", 2),
+        ("The role of CD4+ cells", "The role of CD4⁺ cells", 1),
         ("Fast R-CNN", "Faster R-CNN", 2),
         ("Qwen2 technical report", "Qwen2-VL technical report", 2),
         ("Attention for long documents", "Sparse attention for long documents", 2),

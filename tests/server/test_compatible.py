@@ -1,12 +1,12 @@
 """The shapes that other services' clients expect. tests/clients runs two of those clients."""
 
-from unittest.mock import patch
-
 import pytest
 from starlette.testclient import TestClient
 
+from fansearch import InternetSearch
 from fansearch.providers.searxng import Searxng
-from tests.server.running import app_for
+from fansearch.server.app import create_app
+from fansearch.server.metrics import Metrics
 
 ROWS = [
     {"title": f"Bees {n}", "url": f"https://{host}/bees/{n}", "snippet": "On bees."}
@@ -130,16 +130,14 @@ def test_an_error_names_the_field_as_the_client_does(api, stand_ins):
     assert not any(stand_in.request_count for stand_in in stand_ins)
 
 
-def test_librechats_request_gets_rows_from_a_server_with_no_provider_keys(stand_ins, dead_url):
-    keyless = {name: None for name in stand_ins.settings if name.endswith("_api_key")}
-    keyless |= {"searxng_instance_url": None, "fansearch_api_token": "secret-token"}
+def test_librechats_request_gets_rows_from_a_keyless_server(stand_ins, dead_url, monkeypatch):
+    monkeypatch.setattr(Searxng, "default_url", dead_url)
+    monkeypatch.delenv("SEARXNG_INSTANCE_URL")
+    search = InternetSearch(youdotcom_api_url=stand_ins["youcom"].url, fansearch_api_token="token")
     asked = {"q": "bees", "format": "json", "categories": "general", "language": "all"}
     asked |= {"pageno": 1, "safesearch": 1, "engines": "google,bing,duckduckgo"}
-    with (
-        patch.object(Searxng, "default_url", dead_url),
-        TestClient(app_for(stand_ins, **keyless), "http://127.0.0.1:8765") as api,
-    ):
-        reply = api.get("/search", params=asked, headers={"X-API-Key": "secret-token"})
+    with TestClient(create_app(search, "127.0.0.1", Metrics()), "http://127.0.0.1:8765") as api:
+        reply = api.get("/search", params=asked, headers={"X-API-Key": "token"})
     assert len(urls(reply)) == 10
     assert {row["engine"] for row in reply.json()["results"]} == {"youcom"}
 

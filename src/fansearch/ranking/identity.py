@@ -5,7 +5,8 @@ from hashlib import blake2s
 from urllib.parse import unquote
 
 _TRACKING = re.compile(
-    r"utm_\w+|mtm_\w+|pk_(?:campaign|kwd|medium|source)|(?:g|d|fb|tt|tw|y|ys)clid|msclkid"
+    r"utm_(?!zone|east|north|[xy]$)\w+"  # those are map coordinates
+    r"|mtm_\w+|pk_(?:campaign|kwd|medium|source)|(?:g|d|fb|tt|tw|y|ys)clid|msclkid"
     r"|gclsrc|[gw]braid|gad_(?:source|campaignid)|srsltid|msockid|mc_[ce]id|igshi?d?|mkt_tok"
     r"|_ga|_gl|_hsenc|_hsmi|__hs(?:tc|sc|fp)|ref_src|li_fat_id|vero_id|oly_(?:anon|enc)_id",
     re.IGNORECASE,
@@ -24,6 +25,8 @@ _AMP_CACHE = re.compile(
 _AMP_MARK = re.compile(r"/amp(?=[/?]|$)|\.amp(?=\.html?|\?|$)|/amp\.html")
 _RESERVED = re.compile(r"%(2[35f]|3f)", re.IGNORECASE)
 
+_ROUTE = re.compile(r"#(?:!/?|/)(.*)")  # a fragment that a script shows as a page of its own
+
 _ARXIV_ID = r"(\d{4}\.\d{4,5}|[a-z-]+(?:\.[a-z]{2})?/\d{7})(?:v\d+)?"
 _ARXIV_PAGE = re.compile(
     rf"(?:\w++\.){{0,2}}(?:arxiv|ar5iv)\.org/(?:abs|pdf|html|format)/{_ARXIV_ID}(?:\.pdf)?(?:\?|$)",
@@ -36,6 +39,12 @@ _DOI_IN_URL = re.compile(
     r"^[^?]*?/(10\.\d{4,9}/[^?]{1,200})|[?&](?:id|doi)=(10\.\d{4,9}/[^&]{1,200})"
 )
 _VIEW = re.compile(r"(?:/(?:full|fulltext(?:\.html)?|abstract|abs|e?pdf|html|meta)|\.pdf|\.html)$")
+# URLs that hold a paper's DOI, and show a part of it or what others say of it.
+_BESIDE_A_PAPER = re.compile(
+    r"^(?:[\w-]+\.)*(?:pubpeer\.com|altmetric\.com|scite\.ai|github\.com|wikipedia\.org)/"
+    r"|/(?:suppl\w*|esm|figures?|tables?|metrics|comments?|peer-?reviews?|citedby)(?:[/?]|$)",
+    re.IGNORECASE,
+)
 _NATURE = re.compile(r"nature\.com/articles/([a-z][\w.-]+?)(?:\.pdf)?(?:\?|$)")
 _PREPRINT_VIEW = re.compile(r"(?<=\d)v\d+(?:\.[a-z.+-]+)?$")
 
@@ -109,6 +118,8 @@ def doi_in_key(key: str) -> str | None:
     doi = (found[1] or found[2]).lower()
     if key.startswith(("doi.org/", "dx.doi.org/")):
         return doi
+    if _BESIDE_A_PAPER.search(key):
+        return None
     doi = _VIEW.sub("", doi)
     return _PREPRINT_VIEW.sub("", doi) if "rxiv.org/" in key else doi
 
@@ -141,7 +152,16 @@ def _key(url: str) -> str | None:
         host, path, query = parts
     else:
         return None
-    return _main_host(host) + path.rstrip("/") + query
+    return _main_host(host) + path.rstrip("/") + query + (_route(url) if "#" in url else "")
+
+
+def _route(url: str) -> str:
+    """`#/install` or `#!/install`, in one spelling. Any other fragment is a place on the page."""
+    if not (found := _ROUTE.match(url, url.index("#"))):
+        return ""
+    address = found[1].partition("#")[0].partition(":~:")[0]  # it may have an anchor of its own
+    path, mark, query = _decoded(without_tracking(address)).strip().partition("?")
+    return f"#/{path.rstrip('/')}{mark}{query}".removesuffix("#/")
 
 
 def _parsed(url: str) -> tuple[str, str, str] | None:

@@ -22,7 +22,7 @@ def lookalikes(copies: Sequence[Copy]) -> Iterator[tuple[Copy, Copy]]:
             from fansearch.ranking.titles import same_title  # rapidfuzz is slow to import
 
             cited = _is_bare(first) != _is_bare(second)
-            if same_title(first.traits.title, second.traits.title, cited=cited):
+            if same_title(first, second, cited=cited):
                 yield first, second
 
 

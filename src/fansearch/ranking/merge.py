@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from fansearch.ranking.identity import amp_original
 from fansearch.ranking.listing import Listing
 from fansearch.ranking.lookalikes import lookalikes
+from fansearch.ranking.words import STOP_WORDS
 from fansearch.ranking.work import Copy, Work, traits_of
 
 _ARTICLE = re.compile(r"-[^-]*-|\d{4}")  # a slug or a number, unlike /guitars
@@ -25,6 +26,7 @@ def merge(listings: Sequence[Listing]) -> list[Work]:
                     papers.append(copy)
     groups = _Groups(pages)
     _join_identifiers(groups, papers)
+    _join_by_pdf(groups, papers)
     _join_amp_copies(groups)
     for one, other in lookalikes([copy for copy in papers if copy.hit.authors]):
         groups.join(one.traits.key, other.traits.key, unless=("doi", "arxiv", "year"))
@@ -84,18 +86,31 @@ def _join_identifiers(groups: _Groups, papers: list[Copy]) -> None:
     first: dict[str, str] = {}
     for copy in papers:
         traits = copy.traits
-        for identifier in (traits.doi, traits.arxiv):
-            if identifier:
-                groups.join(first.setdefault(identifier, traits.key), traits.key)
+        if traits.arxiv:
+            groups.join(first.setdefault(traits.arxiv, traits.key), traits.key)
+    for copy in papers:
+        if doi := copy.traits.doi:  # two preprints may have become one article
+            groups.join(first.setdefault(doi, copy.traits.key), copy.traits.key, unless=("arxiv",))
     for copy in papers:
         doi = copy.traits.doi if not copy.hit.doi and "doi.org/" not in copy.traits.key else None
         while doi and doi.count("/") > 1:  # a publisher's URL may go on after the DOI
             if (doi := doi.rpartition("/")[0]) in first:
-                groups.join(first[doi], copy.traits.key)
+                if not _plainly_differ(groups.pages[first[doi]][0], copy):  # a book, its chapter
+                    groups.join(first[doi], copy.traits.key)
                 break
-        if pdf := copy.traits.pdf_key:  # chapters may share one PDF
-            holder = pdf if pdf in groups.pages else first.setdefault(pdf, copy.traits.key)
-            groups.join(holder, copy.traits.key, unless=("doi", "arxiv"))
+
+
+def _join_by_pdf(groups: _Groups, papers: list[Copy]) -> None:
+    """A PDF that several titles point to is a book or a volume, and joins none of them."""
+    pages_of = defaultdict(list)
+    for copy in papers:
+        if (pdf := copy.traits.pdf_key) and pdf != copy.traits.key:
+            pages_of[pdf].append(copy)
+    for pdf, (first, *others) in pages_of.items():
+        if not any(_plainly_differ(first, other) for other in others):
+            holder = pdf if pdf in groups.pages else first.traits.key
+            for copy in (first, *others):
+                groups.join(holder, copy.traits.key, unless=("doi", "arxiv"))
 
 
 def _join_amp_copies(groups: _Groups) -> None:
@@ -105,8 +120,17 @@ def _join_amp_copies(groups: _Groups) -> None:
             copies_of[original].append(key)
     for original, keys in copies_of.items():
         lead = original if original in groups.pages else keys[0]
-        title = groups.pages[lead][0].traits.title.split()
+        page = groups.pages[lead][0]
+        title = page.traits.title.split()
+        is_article = _ARTICLE.search(original.partition("/")[2].rpartition("/")[2])
         for key in keys:
-            same_title = title and groups.pages[key][0].traits.title.split() == title
-            if same_title or _ARTICLE.search(original.partition("/")[2].rpartition("/")[2]):
+            copy = groups.pages[key][0]
+            same_title = title and copy.traits.title.split() == title
+            if same_title or (is_article and not _plainly_differ(page, copy)):
                 groups.join(lead, key)
+
+
+def _plainly_differ(one: Copy, other: Copy) -> bool:
+    """Whether the titles share at most half their words. Engines cut titles and add to them."""
+    words, others = (set(copy.traits.title.split()) - STOP_WORDS for copy in (one, other))
+    return bool(words and others) and 2 * len(words & others) <= min(len(words), len(others))

@@ -24,6 +24,7 @@ class StandIn:
         self.url = wire.origin
         self.delay = delay
         self.rows: Sequence[Row] | None = None
+        self.index: Sequence[Row] | None = None  # searched, whereas `rows` answer any query
         self.requests: list[Received] = []
         self.other_requests: list[Received] = []
         self.request_count = 0
@@ -116,6 +117,8 @@ class StandIn:
             rows = []
         elif fault == "off_topic":
             rows = generated.rows(self.name, Search(_OTHER_TOPIC, search.collection))
+        elif self.index is not None:
+            rows = [row for row in self.index if self._wire.matches(request, row)]
         elif self.rows is None:
             rows = self._source(self.name, self._wire.plain(search))
         else:

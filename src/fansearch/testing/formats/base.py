@@ -43,6 +43,10 @@ class Format(ABC):
     def reply(self, request: Received, search: Search, rows: Sequence[Row], total: int) -> Reply:
         """One page of rows, out of `total`."""
 
+    def matches(self, request: Received, row: Row) -> bool:
+        """Whether the provider would find this row. One that matches loosely finds any."""
+        return True
+
     def admitted(self, request: Received, rows: Sequence[Row]) -> Sequence[Row]:
         """The rows that pass the request's filters, where the stand-in applies any."""
         return rows
