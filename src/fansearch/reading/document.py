@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field
 from typing import Literal
 
-Wall = Literal["blocked", "captcha", "login"]
+Wall = Literal["blocked", "captcha", "consent", "login"]
 PAGE_MARK = re.compile(r"^\[Page (\d{1,4})\]$", re.MULTILINE)
 
 
@@ -31,6 +31,8 @@ class Document:
     """The visible text that was set aside as clutter, as Markdown without link targets."""
     forwards_to: str | None = None
     """The URL that the page only redirects to, or shows in its one frame."""
+    anchors: dict[str, int] = field(default_factory=dict)
+    """Where in `markdown` the heading or term that a `#fragment` names starts its line."""
 
 
 class Unreadable(ValueError):

@@ -192,3 +192,96 @@ def test_what_is_set_aside_is_kept_in_order_and_written_alike():
         "<footer>10<sup>6</sup> readers</footer>"
     )
     assert document.aside == "Home\n\nUp\n\nShare\n\nDown\n\n10^6 readers"
+
+
+SENTENCE = "<p>Wanted: all participants signed a form.</p>"
+
+
+@pytest.mark.parametrize(
+    "part",
+    [
+        f'<div id="informed-consent"><h2>Consent</h2>{SENTENCE}</div>',
+        f'<section class="gdpr">{SENTENCE}</section>',
+        f'<div class="related-work"><h2>Related work</h2>{SENTENCE}</div>',
+        f'<div class="reviews">{SENTENCE}</div>',
+        f'<div class="editor-comment">{SENTENCE}</div>',
+        f"<aside>{SENTENCE}</aside>",
+        f"<footer>{SENTENCE}</footer>",
+        f"<form>{SENTENCE}</form>",
+        f'<div class="plain"><h2>You may also feel dizzy</h2>{SENTENCE}</div>',
+        f'<div class="plain"><h2>People who must not dive</h2>{SENTENCE}</div>',
+        '<h2 class="social-history">Wanted</h2><p>Text.</p>',
+        '<div class="consent"><p>Wanted: the form is <a href="/f">on our own site</a>.</p></div>',
+        f'<div class="promo" role="alert">{SENTENCE}</div>',
+        '<div class="share-price">Wanted: $41.20</div>',
+        '<div class="size-modal"><ul><li>Wanted load: 29 lb</ul></div>',
+        "<blockquote><p>Go.</p><footer>Ann Wanted</footer></blockquote>",
+        '<p>The rules for personal data are in the <a class="gdpr" href="/x">Wanted</a>.</p>',
+    ],
+)
+@pytest.mark.parametrize("layout", ["<main>{}{}</main>", "<main><div>{}</div>{}</main>"])
+def test_a_name_or_a_tag_alone_condemns_no_prose(layout, part):
+    assert "Wanted" in read(layout.format(f"<h1>Trial</h1>{prose('Body', 12)}", part))
+
+
+@pytest.mark.parametrize("layout", ["{}", "<div>{}</div>"])
+def test_a_named_section_stays_on_a_page_without_landmarks(layout):
+    part = f'<div id="informed-consent"><h2>Consent</h2>{SENTENCE}</div>'
+    assert "Wanted" in read(layout.format(f"<h1>Trial</h1>{prose('Body')}{part}"))
+
+
+@pytest.mark.parametrize(
+    "clutter",
+    [
+        f'<div class="consent">{prose("Clutter", 1)}<button>Accept</button></div>',
+        f'<div class="newsletter">{prose("Clutter", 1)}<input type=email></div>',
+        f'<div class="share">Clutter: {MENU}</div>',
+        '<div class="ad">Clutter</div>',
+        "<aside>" + f'<a href="/1"><img></a>{prose("Clutter", 1)}' * 3 + "</aside>",
+        f'<div role="dialog">{prose("Clutter", 1)}</div>',
+    ],
+)
+def test_what_is_shaped_like_its_name_is_set_aside(clutter):
+    document = read_html(f"<main><h1>Tides</h1>{prose('Body', 9)}{clutter}{prose('End', 1)}")
+    assert "Clutter" not in document.markdown
+    assert "Clutter" in document.aside
+
+
+@pytest.mark.parametrize("url", ["https://example.org/r/sea/comments/1/", "https://example.org/1"])
+@pytest.mark.parametrize(
+    ("reply", "thread"),
+    [
+        (
+            '<x-reply><div id="t{0}-comment-body"><p>Reply {0}: oil it well.</p></div></x-reply>',
+            '<x-wait id="s"></x-wait></main><template for="s"><x-tree>{}</x-tree></template>',
+        ),
+        (
+            '<div class="thing comment"><form class="usertext"><input type=hidden>'
+            "<div><p>Reply {0} says oil it</p></div></form></div>",
+            "<div>{}</div>",
+        ),
+    ],
+    ids=["streamed", "in forms"],
+)
+def test_short_replies_to_a_long_post_are_kept(url, reply, thread):
+    replies = thread.format("".join(map(reply.format, range(13))))
+    assert read(f"<main><h1>Q</h1><div>{prose('Ask', 20)}</div>{replies}", url).count("Reply") == 13
+
+
+@pytest.mark.parametrize(
+    "page",
+    [
+        "<main></main><footer>Acme Ltd, 4 Quay Street, is registered in England.</footer>",
+        f'<nav>{MENU}</nav><div class="site-footer"><p>Acme Ltd, 4 Quay Street.</p></div>',
+        '<div><a href="/">Home</a></div><div>© 2024 Acme. Alle Rechte vorbehalten.</div>',
+        f"<header>{MENU}</header><footer>{prose('Legal', 6)}</footer>",
+        "<main><footer><p>© 2024 Acme Ltd.</p></footer></main>",
+    ],
+)
+def test_a_page_that_is_only_its_footer_has_no_content(page):
+    assert read(page) == ""
+
+
+def test_replies_after_the_main_landmark_are_kept():
+    page = f"<main><h1>Q</h1>{prose('Ask')}</main><div>{prose('Reply')}</div>"
+    assert "Reply 3" in read(page, "https://forum.example.org/t/1")

@@ -14,6 +14,7 @@ TEXT = "<p>The tide turns the blades twice a day, and salt wears the seals of th
         '<meta http-equiv="refresh" content="0; url=b"><p>This page has moved.',
         '<frameset rows="100%"><frame src="b"><noframes>Get a newer browser</noframes></frameset>',
         '<nav><a href="/">Home</a></nav><h1>Report</h1><iframe src=" b " title="Report"></iframe>',
+        '<object data="b" type="application/pdf"><embed src="b" type="application/pdf"></object>',
         '<iframe src="b"></iframe><iframe src="/pixel" width="1" height="1"></iframe>',
         '<iframe src="b"></iframe><iframe src="/login" style="display:none"></iframe>',
     ],
@@ -30,6 +31,8 @@ def test_a_page_that_only_leads_to_another(html):
         f'<meta http-equiv="refresh" content="0; url=b">{TEXT * 10}',
         f'{TEXT}<iframe src="b"></iframe>',
         '<body><noscript><iframe src="b"></iframe></noscript>',
+        '<div id="root"></div><iframe src="chat"></iframe><script src="app.js"></script>',
+        '<iframe src="/captcha" title="Widget with a checkbox for the security challenge">',
         '<iframe src="file:///b"></iframe>',
     ],
 )

@@ -1,6 +1,7 @@
 """Pages that are huge, deep or broken."""
 
 import pickle
+import re
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -67,6 +68,23 @@ def test_any_markup_gives_only_web_links(page):
     document = read_html(page, "https://example.org/")
     assert b"javascript:" not in document.markdown.encode()
     assert all(link.startswith("https://example.org/") for link in document.links)
+
+
+BLOCKS = "a div p h1 h2 main nav table tr td sup ul li form span aside footer article button dt"
+NAMES = ["", "href=x", "class=sidebar", "class=comment", "id=consent", "role=dialog"]
+SHOWN = st.one_of(
+    st.builds("<{} {}>".format, st.sampled_from(BLOCKS.split()), st.sampled_from(NAMES)),
+    st.sampled_from([f"</{tag}>" for tag in BLOCKS.split()]),
+    st.sampled_from([" WORD ", " WORD " + "and a long sentence " * 5]),
+)
+
+
+@given(st.lists(SHOWN, min_size=10, max_size=40))
+def test_each_visible_word_is_either_kept_or_set_aside(pieces):
+    page = "".join(piece.replace("WORD", f"w{n}z") for n, piece in enumerate(pieces))
+    document = read_html(page, "https://example.org/")
+    written = re.findall(r"w\d+z", document.markdown + document.aside)
+    assert sorted(written) == sorted(re.findall(r"w\d+z", page))
 
 
 def test_threads_get_the_same_results():

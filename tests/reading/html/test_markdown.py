@@ -90,3 +90,77 @@ def test_a_card_is_linked_once():
 def test_links_are_distinct_and_limited():
     page = "".join(f'<p><a href="/{n // 2}">link</a>' for n in range(600))
     assert read_html(page, URL).links == tuple(f"https://example.org/{n}" for n in range(200))
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        '<pre><span style="display:block">a = 1</span><span style="display: block">b = 2</span>',
+        '<pre><code><span class="line"><b>a</b> = 1</span><span class="line">b = 2</span></code>',
+        '<pre><span class="line">a = 1</span>\n<span class="line">b = 2</span></pre>',
+        '<pre><span class="line"><span class="ln">1</span>a = 1\n</span><span class="line">b = 2',
+        '<pre><span class="token-line">a = 1<br></span><span class="token-line">b = 2<br></span>',
+        '<pre><span class="r">a = 1</span><span class="r">b = 2</span></pre>',
+        '<pre><span class="r">a = 1</span><span class="r lit">b = 2</span></pre>',
+        "<pre><code>a = 1</code><code>b = 2</code></pre>",
+        "<pre><button>Copy</button><div>a = 1</div><div>b = 2</div></pre>",
+        '<code><span style="display:block">a = 1</span><span style="display:block">b = 2</span>',
+        '<div style="white-space: pre;"><div>a = 1</div><div>b = 2</div></div>',
+    ],
+)
+def test_code_keeps_its_lines(lines):
+    assert read_html(lines).markdown == "```\na = 1\nb = 2\n```"
+
+
+@pytest.mark.parametrize(
+    ("html", "markdown"),
+    [
+        ('<pre><i class="t a">f</i><i class="t b">()</i></pre>', "```\nf()\n```"),
+        ("<pre><span class=n>a</span><span class=o>=</span><b>1</b></pre>", "```\na=1\n```"),
+        ('<span style="display:block">1</span><span style="display:block">2</span>', "1\n\n2"),
+        ("<p><code>a</code><code>b</code>", "`a` `b`"),
+        ("<x-price>12</x-price><x-stock>5 left</x-stock>", "12 5 left"),
+        ("<ol reversed><li>a<li>b</ol>", "- (2) a\n- (1) b"),
+        ("<ol start=4><li>a<li value=9>b<li>c</ol>", "- (4) a\n- (9) b\n- (10) c"),
+        ('<p><span style="text-decoration: line-through">$9</span>$5', "~~$9~~$5"),
+        ('<ul><li><svg aria-label="Not included"></svg>Backups</ul>', "- Not included Backups"),
+    ],
+)
+def test_neighbours_and_numbers_keep_their_meaning(html, markdown):
+    assert read_html(html).markdown == markdown
+
+
+@pytest.mark.parametrize(
+    ("cell", "meaning"),
+    [
+        ('<svg aria-hidden="true"></svg><span class="sr-only">Yes</span>', "Yes"),
+        ('<span aria-hidden="true">✓</span><div class="visually-hidden">Yes</div>', "Yes"),
+        ('<i class="fa fa-xmark"></i><span class="sr-only">No</span> (soon)', "No (soon)"),
+        ('<svg></svg><span class="Icon_screenReader__a1">Yes</span>', "Yes"),
+        ('<img src="a.png" alt="Supported">', "Supported"),
+        ("<svg><title>Partly</title></svg>", "Partly"),
+        ('<div role="img" aria-label="4 of 5"></div>', "4 of 5"),
+        ('<span class="dot" title="Down"></span>', "Down"),
+        ('<div><span aria-hidden="true">✗</span></div>', "✗"),
+        ('<i class="fas fa-check"></i>', "✓"),
+        ('<svg class="lucide lucide-x"></svg>', "✗"),
+        ('<svg><use href="#icon-check"></use></svg>', "✓"),
+        ('<img src="/no/tick.gif">', "✓"),
+        ('<input type="checkbox" checked disabled>', "[x]"),
+        ("<select><option>S<option selected>M</select>", "M"),
+        ('<span class="tooltip">12</span>', "12"),
+        ("<div><button>Buy</button></div>", "Buy"),
+        ('<img alt="Peru"> Peru', "Peru"),
+        ('<span style="display:none">0012</span>12', "12"),
+        ("<span hidden><img alt=Secret></span>", ""),
+    ],
+)
+def test_a_cell_keeps_its_meaning_however_it_is_drawn(cell, meaning):
+    assert cells(f"<tr><th>Plan<th>Backups<tr><td>Basic<td>{cell}")[1] == ["Basic", meaning]
+
+
+def test_a_table_made_of_roles():
+    row = '<div role="row"><div role="{0}">{1}</div><div role="{0}">{2}</div></div>'
+    rows = row.format("columnheader", "Plan", "Price") + row.format("cell", "Basic", "$5")
+    markdown = read_html(f'<div role="table">{rows}</div>').markdown
+    assert markdown == "| Plan | Price |\n| --- | --- |\n| Basic | $5 |"

@@ -108,3 +108,40 @@ def test_page_encodings(data, content_type):
 )
 def test_text_encodings(text, codec, content_type):
     assert decode_text(text.encode(codec), content_type) == text
+
+
+def test_a_papers_pdf_has_an_absolute_address():
+    page = meta("citation_pdf_url", "../1.pdf")
+    assert read_html(page, "https://b.org/abs/1").meta == {"pdf_url": "https://b.org/1.pdf"}
+
+
+TEXT = "<p>The tide turns the blades twice a day, and salt wears the seals of the gearbox.</p>"
+OLD, NEW = '<time datetime="2021-03-03">Then</time>', '<time datetime="2024-05-06">Now</time>'
+
+
+@pytest.mark.parametrize(
+    "other",
+    [
+        f'<div class="comment">{NEW}{TEXT}</div>',
+        f"<section><h2>Antworten</h2><div>Ann, {NEW}{TEXT}</div></section>",
+        f"<article><footer>{NEW}</footer><p>Well said.</p></article>",
+        f'<div itemtype="https://schema.org/Comment">{meta("datePublished", "2024-05-06")}</div>',
+        '<div id="comments"><time itemprop="datePublished">2024-05-06</time></div>',
+        f"<p>The harbour, which has been shut for repairs to its wall, will open again on {NEW}.",
+        '<p><time class="updated">2024-05-06</time></p>',
+        json_ld([{"@type": "Product"}, {"@type": "Review", "datePublished": "2024-05-06"}]),
+    ],
+)
+@pytest.mark.parametrize(("own", "published"), [(OLD, "2021-03-03"), ("", None)])
+def test_the_date_is_the_articles_or_none(other, own, published):
+    assert read_html(f"<main><h1>Tides</h1>{own}{TEXT}{other}</main>").published == published
+
+
+def test_a_date_may_end_the_article():
+    page = f"<article><h1>Tides</h1>{TEXT * 20}<footer><time>3 March 2021</time></footer></article>"
+    assert read_html(page).published == "2021-03-03"
+
+
+def test_a_thread_has_the_date_of_its_first_post():
+    posts = "".join(f'<article class="comment">{day}{TEXT}</article>' for day in (OLD, NEW, NEW))
+    assert read_html(f"<h1>Q</h1>{posts}", "https://forum.b.org/").published == "2021-03-03"

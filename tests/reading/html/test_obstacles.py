@@ -79,3 +79,71 @@ def test_shells(html):
 )
 def test_not_shells(html):
     assert not read_html(html).script_shell
+
+
+def prompt(text, *labels):
+    return f"<p>{text}</p><div>{''.join(f'<button>{label}</button>' for label in labels)}</div>"
+
+
+COOKIES = prompt(
+    "We and our 842 partners use cookies to store and read information on your device.",
+    "Accept all",
+    "Reject all",
+)
+
+
+@pytest.mark.parametrize(
+    "html",
+    [
+        COOKIES,
+        f"<main><h1>Before you continue</h1>{COOKIES}</main>{SCRIPT}",
+        f'<a href="/">The Post</a><div id="consent">{COOKIES}</div><footer>Imprint</footer>',
+        f'<h1>The Post</h1><div role="dialog">{COOKIES}</div>',
+        f"<h1>Your privacy</h1><p>Cookies help us. {'We measure. ' * 60}</p><div>{COOKIES}</div>",
+        prompt("Wir finanzieren uns durch Werbung und Tracking.", "Zustimmen", "Abo"),
+        prompt("当サイトではクッキーを使用します。", "同意する", "拒否する"),
+        prompt("Mēs izmantojam cookie failus.", "Piekrītu", "Noraidīt"),
+        prompt("Enter only if you may drink where you live.", "I am over 18", "Leave"),
+        "<form><p>Nous utilisons des cookies.</p><input type=submit value=Accepter></form>",
+        '<p>Usamos cookies.</p><a href="/si">Aceptar</a> <a href="/no">Rechazar</a>',
+    ],
+)
+def test_a_page_that_only_asks_for_consent(html):
+    assert read_html(html).wall == "consent"
+
+
+@pytest.mark.parametrize(
+    "html",
+    [
+        f'{SHORT}<div id="consent">{COOKIES}</div>',
+        f"{SHORT}<div>{COOKIES}</div>",
+        f"<main>{SHORT}</main>{COOKIES}",
+        f'Open from 9 to 5.<div id="consent">{COOKIES}</div>',
+        f'<ul>{"<li><a href=/a>A story</a>" * 30}</ul><div id="consent">{COOKIES}</div>',
+        f"{LONG}{COOKIES}",
+        f'<div id="root"></div><div id="consent">{COOKIES}</div>{SCRIPT}',
+        f'<div id="x"></div><div id="consent">{COOKIES}</div>{SCRIPT}',
+        prompt("Chocolate cookies, $4 a box.", "Add to cart", "Save"),
+        prompt("A private beach lies below the house.", "Book", "Share"),
+        prompt("The paper was accepted in May.", "Download accepted manuscript", "Cite"),
+        "<h1>Cookies</h1><p>A cookie is a small file. Sites ask you to accept them.",
+    ],
+)
+def test_a_prompt_beside_content_is_no_wall(html):
+    assert read_html(html).wall is None
+
+
+@pytest.mark.parametrize(
+    ("text", "wall"),
+    [
+        ("Subscribe to continue reading.", "login"),
+        ("Cet article est réservé aux abonnés.", "login"),
+        ("Bitte melden Sie sich an, um fortzufahren.", "login"),
+        ("This site is not available in your country.", "blocked"),
+        ("Please disable your ad blocker.", "blocked"),
+        ("Подтвердите, что вы не робот.", "captcha"),
+        ("Verifica que eres humano.", "captcha"),
+    ],
+)
+def test_other_walls_and_languages(text, wall):
+    assert read_html(f"<p>{text}").wall == wall

@@ -1,14 +1,18 @@
 """HTML to Markdown: the main content of a page, with what the page says about itself."""
 
 from fansearch.reading.document import Document
+from fansearch.reading.html.anchors import Anchors
 from fansearch.reading.html.content import main_content, set_aside
-from fansearch.reading.html.dom import Element, decode_text, parse, text_of
-from fansearch.reading.html.forwarding import forwards_to, name_frames
+from fansearch.reading.html.dates import shown_date
+from fansearch.reading.html.dom import Element, decode_text, parse, render, text_of
+from fansearch.reading.html.forwarding import forwards_to
+from fansearch.reading.html.held import HeldText
 from fansearch.reading.html.links import resolve_links
-from fansearch.reading.html.markdown import write_markdown
+from fansearch.reading.html.markdown import prepare
 from fansearch.reading.html.metadata import Metadata
-from fansearch.reading.html.obstacles import Obstacles
-from fansearch.reading.html.tables import mend_tables
+from fansearch.reading.html.obstacles import A_NOTICE, Obstacles
+from fansearch.reading.html.prompts import Prompt
+from fansearch.reading.html.streamed import put_in_place
 from fansearch.reading.html.visible import keep_visible_text
 
 __all__ = ["decode_text", "read_html"]
@@ -18,22 +22,27 @@ def read_html(data: bytes | str, url: str = "", content_type: str = "") -> Docum
     """Pure and thread-safe. Raises `Unreadable` for a page with too much markup."""
     tree = parse(data, content_type)
     base_url = tree.base_url(url)
-    about, obstacles = Metadata(tree), Obstacles(tree)
     body = tree.select_one("body, frameset") or Element("body")
-    name_frames(body)
+    put_in_place(body)
+    about, obstacles, held = Metadata(tree, base_url), Obstacles(tree), HeldText(tree)
     keep_visible_text(body)
-    headline = about.headline(body)
+
+    headline, genre = about.headline(body), about.genre(url)
     title, heading = about.title(headline), text_of(headline)
-    content = main_content(body, headline, about.genre(url), obstacles.scripted)
-    author, published = about.author(content.element), about.published(content.element)
-    wall = obstacles.wall(content, about.tab_title, heading)
-    script_shell = obstacles.is_shell(content)
-    target = None if wall else forwards_to(tree, content, url)
-    mend_tables(content.element)
+    anchors, prompt = Anchors(body), Prompt(body)
+    content = main_content(body, headline, genre, obstacles.scripted)
+    author = about.author(content.element)
+    published = about.published() or shown_date(content, genre == "discussion")
+
+    wall = obstacles.wall(content, about.tab_title, heading, prompt)
+    is_shell = obstacles.is_shell(content)
+    target = forwards_to(tree, content, url, is_shell)
+    if wall or held.add_to(content, title) > A_NOTICE:
+        target, is_shell = None, False
+
     links = resolve_links(content.element, base_url)
-    markdown = write_markdown(content.element)
-    rest = set_aside(body, content)
-    mend_tables(rest)
+    anchors.mark(prepare(content.element))
+    markdown, offsets = anchors.locate(render(content.element))
     return Document(
         markdown,
         title,
@@ -41,8 +50,9 @@ def read_html(data: bytes | str, url: str = "", content_type: str = "") -> Docum
         published,
         links,
         about.meta,
-        script_shell,
+        is_shell,
         wall,
-        aside=write_markdown(rest),
+        aside=render(prepare(set_aside(body, content), links=False)),
         forwards_to=target,
+        anchors=offsets,
     )

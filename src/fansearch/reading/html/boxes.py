@@ -1,16 +1,12 @@
 """How much text, and of what kind, each part of a page holds."""
 
-from collections.abc import Callable, Iterable
+import re
+from collections.abc import Callable, Iterable, Iterator
 
 from fansearch.reading.html.clutter import Kind, kind_of
-from fansearch.reading.html.dom import Element, Text
+from fansearch.reading.html.dom import INLINE, Element, Text
 
 HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
-INLINE = frozenset(
-    {"a", "abbr", "b", "bdi", "big", "cite", "code", "del", "dfn", "em", "font", "i", "ins", "kbd"}
-    | {"mark", "q", "ruby", "s", "samp", "small", "span", "strong", "sub", "sup", "time", "tt"}
-    | {"u", "var"}
-)
 GROUPS = frozenset({"div", "section", "ul", "ol", "li", "article", "header"})
 SENTENCE = 60
 """A block with this much unlinked text reads as prose rather than as a label."""
@@ -18,11 +14,17 @@ ESSAY = 500
 """This much prose can stand alone as the content of a page."""
 LARGE_SHARE = 0.4
 """What has this much of a page's weight is no clutter, however it looks."""
+_STATEMENT = re.compile(r"\d|\w[.।؟](?:\W|$)|。")
 
 
 def size_of(text: str) -> int:
     """UTF-8 bytes without spaces, so that a Chinese character counts as most of a word."""
-    return len("".join(text.split()).encode())
+    return len(text.strip().encode().translate(None, b" \t\n\r"))
+
+
+def is_label(text: str) -> bool:
+    """A few words that state nothing, such as "Advertisement" or "Copied!"."""
+    return size_of(text) < SENTENCE and not _STATEMENT.search(text)
 
 
 class Box:
@@ -30,7 +32,7 @@ class Box:
 
     __slots__ = (
         *("element", "tag", "parent", "children", "kind", "is_link", "has_title", "has_data"),
-        *("place", "removed", "own", "loose", "size", "linked", "prose"),
+        *("has_kind", "place", "own", "loose", "size", "linked", "prose"),
     )
 
     def __init__(self, element: Element, parent: "Box | None") -> None:
@@ -40,10 +42,10 @@ class Box:
         self.children: list[Box] = []
         self.kind: Kind | None = None
         self.is_link = tag == "a" and element.attr("href") is not None
+        self.has_kind = False  # has one, or holds a box that has
         self.has_title = False  # is or holds the headline
         self.has_data = False  # is or holds code or a table with headers
         self.place = 0  # in document order
-        self.removed: list[Box] = parent.removed if parent else []  # one list for the page
         self.own = 0  # directly inside the element
         self.loose = 0  # unlinked and in no inner block
         self.size = self.linked = self.prose = 0
@@ -81,23 +83,79 @@ class Box:
             line.append(line[-1].parent)
         return line
 
-    def outermost(self, test: Callable[["Box"], bool]) -> list["Box"]:
+    def boxes(self) -> Iterator["Box"]:
+        """All that are inside this one, in document order."""
+        waiting = self.children[::-1]
+        while waiting:
+            yield (box := waiting.pop())
+            waiting += box.children[::-1]
+
+    def outermost(self, test: Callable[["Box"], bool], *, named: bool = False) -> list["Box"]:
         """The boxes that pass the test and lie in no other that does, tested in document order.
 
+        With `named`, only those that have a kind, or hold one that has, are tested.
         The title and what holds it are never among them.
         """
         found = []
         waiting = self.children[::-1]
         while waiting:
             box = waiting.pop()
+            if named and not box.has_kind:
+                continue
             if test(box) and not box.has_title:
                 found.append(box)
             else:
                 waiting += box.children[::-1]
         return found
 
+
+class Page(Box):
+    """The outermost box. It measures the others, but not those in code or in short links."""
+
+    def __init__(self, root: Element, headline: Element | None) -> None:
+        super().__init__(root, None)
+        self.removed: list[Box] = []
+        to_title = {headline, *headline.ancestors} if headline else set()
+        order: list[Box] = []
+        waiting: list[Box] = [self]
+        while waiting:
+            box = waiting.pop()
+            box.place = len(order)
+            order.append(box)
+            element, inner = box.element, box.children
+            if box.parent is None or box.parent.has_title:
+                box.has_title = element in to_title
+            if box.tag in ("pre", "code"):
+                box.own = size_of(element.text)
+            elif box.is_link and not box.has_title and (size := size_of(element.text)) < SENTENCE:
+                box.own = size
+            else:
+                for node in element:
+                    if type(node) is Element:
+                        if len(node):
+                            inner.append(Box(node, box))
+                    elif type(node) is Text and not (text := node.data).isspace():
+                        box.own += size_of(text)
+                waiting += inner[::-1]
+        for box in reversed(order):
+            box.tally()
+            if box.size:
+                box.kind = kind_of(box.element, box.tag)
+                if box.kind or box.has_kind:
+                    box.has_kind = (box.parent or box).has_kind = True
+
+    def named(self) -> list[Box]:
+        """The boxes that have a kind, in document order."""
+        found = []
+        waiting = self.children[::-1]
+        while waiting:
+            if (box := waiting.pop()).has_kind:
+                found += [box] if box.kind else []
+                waiting += box.children[::-1]
+        return found
+
     def remove(self, boxes: Iterable["Box"]) -> None:
-        """Take boxes out of this one, and out of the page."""
+        """Take boxes out of the page, and keep them in `removed`."""
         changed = set()
         for box in boxes:
             box.element.extract()
@@ -107,36 +165,9 @@ class Box:
             while outer and outer not in changed:
                 changed.add(outer)
                 outer = outer.parent
-        order = [self]
+        order: list[Box] = [self]
         for box in order:  # grows as it is read
             order += filter(changed.__contains__, box.children)
         for box in reversed(order):
             if box.size:
                 box.tally()
-
-
-def measure(root: Element, headline: Element | None) -> Box:
-    """Boxes for `root` and for what has text in it. Code is not looked into."""
-    to_title = {headline, *headline.ancestors} if headline else set()
-    order: list[Box] = []
-    waiting = [Box(root, None)]
-    while waiting:
-        box = waiting.pop()
-        box.place = len(order)
-        order.append(box)
-        if box.tag in ("pre", "code"):
-            box.own = size_of(box.element.text)
-            continue
-        for node in box.element:
-            if type(node) is Element:
-                if len(node):
-                    box.children.append(Box(node, box))
-            elif type(node) is Text and not (text := node.data).isspace():
-                box.own += size_of(text)
-        waiting += box.children[::-1]
-    for box in reversed(order):
-        box.tally()
-        if box.size:
-            box.kind = kind_of(box.element, box.tag)
-            box.has_title = box.element in to_title
-    return order[0]

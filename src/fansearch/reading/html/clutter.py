@@ -11,15 +11,17 @@ class Kind(IntEnum):
     """Where an element has several, the first wins."""
 
     CHROME = auto()
-    """Surely the site's rather than the page's: a menu, a footer, a consent notice."""
+    """Most likely the site's rather than the page's: a menu, a footer, a consent notice."""
     UNSEEN = auto()
-    """Hidden, perhaps only until a script shows it."""
+    """Hidden, with no sign that anything shows it."""
     SUSPECT = auto()
     """Named like clutter, though sites also give such names to what wraps their content."""
     REMARKS = auto()
     """Readers' comments and reviews: the content of a discussion, an appendix elsewhere."""
     CONTENT = auto()
     """Named like the body of an article."""
+    HEADER = auto()
+    """Heads either the site or the text."""
 
 
 def _words(kind: Kind, words: str) -> dict[str, Kind]:
@@ -27,9 +29,9 @@ def _words(kind: Kind, words: str) -> dict[str, Kind]:
 
 
 _TAGS = _words(Kind.CHROME, "nav footer dialog") | _words(Kind.SUSPECT, "aside form")
-_ROLES = _words(
-    Kind.CHROME, "navigation banner contentinfo dialog alertdialog menu menubar search tooltip"
-) | _words(Kind.SUSPECT, "complementary toolbar")
+_TAGS["header"] = Kind.HEADER
+SITE_ROLES = "navigation banner contentinfo dialog alertdialog menu menubar search tooltip"
+_ROLES = _words(Kind.CHROME, SITE_ROLES) | _words(Kind.SUSPECT, "complementary toolbar")
 # A pair of words is listed run together, and matches however the site joins them.
 _NAMES = (
     _words(Kind.CHROME, "consent gdpr onetrust cookiebot cookiebanner cookienotice cookiebar")
@@ -45,7 +47,8 @@ _NAMES = (
         usertitle userstats authorinfo wishlist facet facets
         """,
     )
-    | _words(Kind.UNSEEN, "sronly visuallyhidden screenreader noprint editsection headerlink")
+    | _words(Kind.SUSPECT, "noprint")
+    | _words(Kind.UNSEEN, "editsection headerlink")
     | _words(Kind.REMARKS, "comment comments commentlist disqus")
     | _words(Kind.REMARKS, "reviews customerreview userreview reviewlist")
     | _words(Kind.CONTENT, "articlebody articlecontent entrycontent postcontent postbody")
@@ -57,11 +60,8 @@ _GENERATED = re.compile(
 )
 # These describe an element's state, subject or styling, as in has-sidebar and tag-social.
 _MODIFIER = re.compile(r"(?:^|[-_])(?:has|with|no|not|is|tag|category)[-_A-Z]|[:\[]")
-_HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
-_UNFOLDS = re.compile(r"accordion|collaps|answer|faq|panel|region|spoiler|toggle|\btab(?!le)", re.I)
 _NOTES = re.compile(r"note|admonition|callout")
-_BETWEEN_PARAGRAPHS = ":is(p, pre) + aside:has(+ :is(p, pre, h2, h3))"
-_TELLING = frozenset({"id", "role", "style", "hidden", "aria-hidden"})
+_TELLING = frozenset({"id", "role", "hidden", "aria-hidden"})
 _LONGEST_NAME = 300
 
 
@@ -70,29 +70,14 @@ def kind_of(element: Element, tag: str) -> Kind | None:
     if tag not in _TAGS and _TELLING.isdisjoint(element.attrs):  # spares most elements the rest
         return _kind_of_names(names[:_LONGEST_NAME])
     role = element.attr("role") or ""
-    if tag == "aside" and _NOTES.search(names + role):
+    is_hidden = "hidden" in element.attrs or element.attr("aria-hidden") == "true"
+    if tag == "aside" and _NOTES.search(names + role) and not is_hidden:
         return None
-    in_the_text = tag == "aside" and element.matches(_BETWEEN_PARAGRAPHS)
-    stated = _ROLES.get(role) or (None if in_the_text else _TAGS.get(tag))
-    if stated is Kind.CHROME:
-        return stated
     anchor = element.attr("id") or ""
     if anchor and not _is_slug(element):
         names += " " + anchor
-    named = _kind_of_names(names[:_LONGEST_NAME])
-    hidden = Kind.UNSEEN if _is_hidden(element, f"{names} {role}") else None
-    return min(filter(None, (named, hidden, stated)), default=None)
-
-
-def _is_hidden(element: Element, names: str) -> bool:
-    """Out of sight for good, unlike the closed part of an accordion or a tab."""
-    style = element.attr("style")
-    hidden = (
-        element.attr("hidden") not in (None, "until-found")
-        or element.attr("aria-hidden") == "true"
-        or (style is not None and _HIDING_STYLE.search(style) is not None)
-    )
-    return hidden and not _UNFOLDS.search(names)
+    named, stated = _kind_of_names(names[:_LONGEST_NAME]), _ROLES.get(role) or _TAGS.get(tag)
+    return min(filter(None, (named, stated, Kind.UNSEEN if is_hidden else None)), default=None)
 
 
 def _is_slug(element: Element) -> bool:
@@ -109,8 +94,12 @@ def _kind_of_names(names: str) -> Kind | None:
 
 @lru_cache(maxsize=4096)
 def _kind_of_name(name: str) -> Kind | None:
-    if _MODIFIER.search(name):
+    if not _kind_of_words(name) or _MODIFIER.search(name):  # the first is the quick test
         return None
-    words = [word.lower() for word in _WORD.findall(_GENERATED.sub("", name))]
+    return _kind_of_words(_GENERATED.sub("", name))
+
+
+def _kind_of_words(name: str) -> Kind | None:
+    words = " ".join(_WORD.findall(name)).lower().split()
     words += map(str.__add__, words[:-1], words[1:])
     return min(filter(None, map(_NAMES.get, words)), default=None)

@@ -2,25 +2,27 @@
 
 import re
 
-from fansearch.reading.html.boxes import GROUPS, HEADINGS, INLINE, LARGE_SHARE, SENTENCE, Box
-from fansearch.reading.html.dom import Element, text_of
+from fansearch.reading.html.boxes import GROUPS, HEADINGS, LARGE_SHARE, SENTENCE, Box, Page
+from fansearch.reading.html.dom import INLINE, sibling, text_of
+from fansearch.reading.html.shapes import asks, is_in_data_table
 
 _HOLDS_TEXT = HEADINGS | {"p", "td", "th", "dt"}
 _GOES_NOWHERE = re.compile(r"#?|javascript:.*")
 _LONGEST_LABEL = 25
 _LONGEST_BUTTON = 150
 _PROMOTION = re.compile(
-    r"(related (posts|articles|products|stories|content|news|threads|topics)"
+    r"(related (posts|articles|products|items|stories|content|news|threads|topics)"
     r"|similar (posts|articles|products|items|threads|topics)|recommended for you"
-    r"|you (may|might) (also|like|be interested)|more (from|stories|articles|like this)|read next"
-    r"|recently viewed|(customers|people) (also|who)|(recent|popular) (posts|articles)"
-    r"|leave a (reply|comment)|share this|about the author|(subscribe to|sign up for) our"
+    r"|you (may|might) (also )?(like|enjoy|be interested)|more (from|stories|articles|like this)"
+    r"|read next|recently viewed|(customers|people) also|customers who|share this"
+    r"|(recent|popular) (posts|articles)|leave a (reply|comment)|about the author"
+    r"|(subscribe to|sign up for) our"
     r"|trending (topics|stories|posts|now)|customer reviews|from (our|the) blog)\b",
     re.IGNORECASE,
 )
 
 
-def drop_leftovers(page: Box, title: Box | None) -> None:
+def drop_leftovers(page: Page, title: Box | None) -> None:
     """Controls, promotions, and menus around the prose."""
     seen_prose = 0
     # Within a main landmark, links after the prose are the author's.
@@ -62,6 +64,7 @@ def _is_control(box: Box) -> bool:
         and box.parent.tag not in _HOLDS_TEXT
         and element.attr("role") != "tab"
         and not element.text.rstrip().endswith(("?", "？"))
+        and not is_in_data_table(box)
         and not element.select_one("h2, h3, h4, h5")
     )
 
@@ -74,15 +77,19 @@ def _is_menu(box: Box) -> bool:
         return not (box.tag == "section" and box.children[0].tag in HEADINGS)
     if box.parent and box.parent.tag == "li":
         return False
-    before = next((node for node in box.element.previous_siblings if type(node) is Element), None)
+    before = sibling(box.element, -1)
     return before is None or before.tag not in _HOLDS_TEXT
 
 
 def _is_promotion(box: Box) -> bool:
+    """A heading that only starts like one, "You may also feel dizzy", needs links below it."""
+    first = box
     for _ in range(6):
-        if not box.children or box.own:
+        if not first.children or first.own:
             break
-        box = box.children[0]
-        if box.tag in HEADINGS:
-            return box.size < SENTENCE and bool(_PROMOTION.match(text_of(box.element)))
+        first = first.children[0]
+        if first.tag in HEADINGS:
+            heading = text_of(first.element).rstrip(" .…:") if first.size < SENTENCE else ""
+            found = _PROMOTION.match(heading)
+            return bool(found and (found[0] == heading or box.linked or asks(box)))
     return False

@@ -1,56 +1,65 @@
-"""Write content as lean Markdown, after mending what would come out wrong or as raw HTML."""
+"""Mend what would come out of the conversion to Markdown wrong, wordy or as raw HTML."""
 
 import re
 
-from fansearch.reading.html.dom import Element, Text, render
+from fansearch.reading.html.dom import Element, Text, children
+from fansearch.reading.html.tables import mend_tables
+from fansearch.reading.markup import plain
+from fansearch.text import INVISIBLE
 
-_LANGUAGE = re.compile(r"(?:^|\s)(?:language-|lang-|highlight-(?:source-)?|brush: ?)([\w+#-]+)")
 _STYLING = "span, font, b, strong, i, em, u, mark, small, big, a:not([href])"
+_BLOCKS = (
+    "center, form, dialog, hgroup, search,"
+    "span:is([style*='display:block'], [style*='display: block']):not(pre *, td *, th *, a *)"
+)
+_CODE = "pre, code, kbd, samp, tt"
+_ENDS_LINE = frozenset({"br", "p", "div", "ul", "ol", "blockquote", "pre", "table"})
 _LABELS = "span, a, time, button, label"
-_INVISIBLE = re.compile("[\xad\u200b\ufeff]")
-_NEEDS_CARE = re.compile("[]<`~#\xa0\xad\u200b\ufeff]")
-# Only what would turn text into a link, a tag, a fence or a heading. Escaping more, as in
-# snake\_case or 4\.7, costs tokens and spoils quotations.
-_MARKUP = re.compile(r"(?<=\])\(|<(?=[a-zA-Z/!?])|`(?=``)|~(?=~~)|\\(?=[<`~])")
-_HEADING_MARK = re.compile(r"\A(\s*)(#{1,6}\s)")
+_NEEDS_CARE = re.compile("[]<`~#\xa0" + INVISIBLE.pattern[1:])
 
 
-def write_markdown(content: Element) -> str:
-    _name_languages(content)
-    _mark_by_position(content)
+def prepare(content: Element, *, links: bool = True) -> Element:
+    """Returns the content, ready for `dom.render`."""
+    content.remove("input, select, textarea, [hidden]")
+    mend_tables(content)
+    for block in content.select(_BLOCKS):
+        block.tag = "div"
+    _mark_struck(content)
+    _number_items(content)
     _part_labels(content)
-    content.strip_tags(_STYLING).normalize()
+    content.strip_tags(_STYLING if links else f"a, {_STYLING}").normalize()
     _tidy_text(content)
     for block in content.select("ul, ol, li, blockquote, table, h1, h2, h3, h4, h5, h6"):
         if not any(block.stripped_strings):
             block.decompose()
-    return render(content)
+    return content
 
 
-def _name_languages(content: Element) -> None:
-    """Highlighters name a block's language on the wrappers around it."""
-    for block in content.select("pre"):
-        holder: object = block
-        for _ in range(3):
-            if not isinstance(holder, Element):
-                break
-            if found := _LANGUAGE.search(holder.attr("class") or ""):
-                block.attrs["class"] = "" if found[1] == "default" else f"language-{found[1]}"
-                break
-            holder = holder.parent
-
-
-def _mark_by_position(content: Element) -> None:
-    """Without marks, 10<sup>6</sup> would read as 106 and a struck price as the real one."""
-    for raised in content.select("sup"):
-        first = next(raised.strings, "")
-        if first[:1].isdigit() or first[:1] in ("-", "−") or (first.isalpha() and len(first) == 1):
-            raised.insert_before(Text("^"))
-    for struck in content.select("del, s, strike"):
+def _mark_struck(content: Element) -> None:
+    """Without marks, a struck price would read as the real one."""
+    for struck in content.select("del, s, strike, span[style*=line-through]"):
         struck.tag = "span"
         if any(struck.stripped_strings):
             struck.insert_before(Text("~~"))
             struck.insert_after(Text("~~"))
+
+
+def _number_items(content: Element) -> None:
+    """Markdown only counts upwards by one, so other numbers become the items' text."""
+    for items in content.select("ol[reversed], ol:has(> li[value])"):
+        step = -1 if "reversed" in items.attrs else 1
+        number = _number(items, "start", len(children(items)) if step < 0 else 1)
+        items.tag = "ul"
+        for item in children(items):
+            number = _number(item, "value", number)
+            item.attrs.clear()
+            item.insert(0, Text(f"({number}) "))
+            number += step
+
+
+def _number(element: Element, name: str, default: int) -> int:
+    value = (element.attr(name) or "").strip()[:9]
+    return int(value) if value.isdecimal() else default
 
 
 def _part_labels(content: Element) -> None:
@@ -67,29 +76,24 @@ def _is_word(element: Element) -> bool:
     return len(text) > 1 and text[0].isalnum() and text[-1].isalnum()
 
 
-def _as_plain_text(text: str, starts_line: bool) -> str:
-    text = _MARKUP.sub(r"\\\g<0>", _INVISIBLE.sub("", text).replace("\xa0", " "))
-    return _HEADING_MARK.sub(r"\1\\\2", text) if starts_line else text
-
-
 def _tidy_text(content: Element) -> None:
-    waiting = [content]
-    while waiting:
-        parent = waiting.pop()
-        line_is_empty = True
-        for node in parent:
-            if type(node) is Text:
-                text = node.data
-                if text.isspace():
-                    node.data = " "
-                    continue
-                if _NEEDS_CARE.search(text):
-                    node.data = _as_plain_text(text, line_is_empty)
-                line_is_empty = False
-            elif type(node) is Element:
-                tag = node.tag
-                if tag == "center" or (tag == "br" and line_is_empty):
-                    node.tag = "p"
-                if tag not in ("pre", "code", "kbd", "samp", "tt"):
-                    waiting.append(node)
-                line_is_empty = tag in ("br", "p", "div", "ul", "ol", "blockquote", "pre", "table")
+    for node in list(content.descendants):
+        if type(node) is Text:
+            if _NEEDS_CARE.search(text := node.data):
+                in_code = isinstance(node.parent, Element) and node.parent.closest(_CODE)
+                node.data = INVISIBLE.sub("", text) if in_code else plain(text)
+        elif type(node) is Element and ("-" in node.tag or node.tag == "code"):
+            # Two pieces of code, or two of a site's own elements, would fuse.
+            touches = type(node.previous_sibling) is Element
+            if touches and not node.closest("pre"):
+                node.insert_before(Text(" "))
+    for line_break in content.select("br:not(pre *)"):
+        if _ends_empty_line(line_break):
+            line_break.tag = "p"
+
+
+def _ends_empty_line(line_break: Element) -> bool:
+    before = line_break.previous_sibling
+    if type(before) is Text and before.data.isspace():
+        before = before.previous_sibling
+    return before is None or (type(before) is Element and before.tag in _ENDS_LINE)

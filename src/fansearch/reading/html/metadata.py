@@ -3,10 +3,11 @@
 import html
 import re
 from collections.abc import Iterator
-from datetime import date
 from typing import Any, Literal
 
+from fansearch.reading.html.dates import iso_date
 from fansearch.reading.html.dom import Element, Tree, text_of
+from fansearch.reading.html.links import web_address
 
 Genre = Literal["discussion", "work", "unknown"]
 """A "work" declares itself as one thing, such as an article or a product."""
@@ -24,6 +25,7 @@ _DATES = (
 )
 _AUTHORS = ("citation_author", "author", "article:author", "dc.creator")
 _BYLINE = "[itemprop=author] [itemprop=name], [itemprop=author], [rel=author], .byline, .author"
+_OF_OTHERS = "[itemtype$=Comment], [itemtype$=Answer], [itemprop=review], #comments, .comment"
 _WORKS = re.compile("Article|Posting|Question|Recipe|Report|Review|WebPage")
 _WORK_TYPES = re.compile("Article|BlogPosting|Product|Recipe")
 _DISCUSSION_TYPES = re.compile("DiscussionForumPosting|QAPage")
@@ -32,21 +34,14 @@ _DISCUSSION_URL = re.compile(
     r"|/(questions|issues|pull|topic)/\d|/comments/|/item\?id="
 )
 _SEPARATOR = re.compile(r" [-|–—·»:]+ |[|｜]")
-_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
-_DATE_SPELLINGS = (
-    re.compile(r"(?P<y>\d{4})[-/.年](?P<m>\d\d?)[-/.月](?P<d>\d\d?)"),
-    re.compile(r"^(?P<y>\d{4})(?P<m>\d\d)(?P<d>\d\d)"),
-    re.compile(r"(?P<d>\d\d?)(?:st|nd|rd|th)? (?P<m>[a-z]{3})[a-z]*[.,]? (?P<y>\d{4})"),
-    re.compile(r"\b(?P<m>[a-z]{3})[a-z]*\.? (?P<d>\d\d?)(?:st|nd|rd|th)?,? (?P<y>\d{4})"),
-)
 
 
 class Metadata:
     """Reads the head and the JSON-LD at once, so that the tree may be pruned afterwards."""
 
-    def __init__(self, tree: Tree) -> None:
+    def __init__(self, tree: Tree, base_url: str) -> None:
         self._tags: dict[str, list[str]] = {}
-        for tag in tree.select("meta[content]"):
+        for tag in tree.select(f"meta[content]:not(:is({_OF_OTHERS}) *)"):
             name = tag.attr("property") or tag.attr("name") or tag.attr("itemprop") or ""
             if value := _clean(tag.attr("content")):
                 self._tags.setdefault(name.lower(), []).append(value)
@@ -57,6 +52,8 @@ class Metadata:
         titles = (tag for tag in tree.select("title") if tag.namespace.value == "html")
         self.tab_title = text_of(next(titles, None))[:_LONGEST]
         self.meta = {key: value for key, names in _META.items() if (value := self._first(*names))}
+        if link := web_address(self.meta.pop("pdf_url", "#"), base_url):
+            self.meta["pdf_url"] = link
         if tree.root and (language := _clean(tree.root.attr("lang"))):
             self.meta["language"] = language
 
@@ -102,7 +99,7 @@ class Metadata:
         candidates = [_names(work.get("author"), by_id) for work in self._works[:10]]
         candidates += [self._tags.get(name, []) for name in _AUTHORS]
         credit = content.select_one(_BYLINE)
-        if credit and credit.closest("#comments, .comments, .comment, [itemprop=review]"):
+        if credit and credit.closest(f"{_OF_OTHERS}, .comments"):
             credit = None
         byline = re.sub(r"(?i)^(written |posted )?by:? ", "", text_of(credit))
         candidates.append([byline] if len(byline) < 60 and not re.search(r"[\d|]", byline) else [])
@@ -111,13 +108,13 @@ class Metadata:
                 return "; ".join(dict.fromkeys(people))[:_LONGEST]
         return None
 
-    def published(self, content: Element) -> str | None:
-        candidates = [_clean(work.get("datePublished")) for work in self._works]
+    def published(self) -> str | None:
+        """The date that the page declares. That of a customer's review is not the page's."""
+        sells = "Product" in self._types
+        works = [work for work in self._works if not (sells and work.get("@type") == "Review")]
+        candidates = [_clean(work.get("datePublished")) for work in works]
         candidates += [self._first(name) for name in _DATES]
-        stamp = content.select_one("[itemprop=datePublished], time[pubdate]")
-        if stamp := stamp or content.select_one("time"):
-            candidates.append(_clean(stamp.attr("datetime") or stamp.text))
-        return next(filter(None, map(_iso_date, candidates)), None)
+        return next(filter(None, map(iso_date, candidates)), None)
 
     def _first(self, *names: str) -> str:
         return next((self._tags[name][0] for name in names if name in self._tags), "")
@@ -146,16 +143,3 @@ def _names(author: object, by_id: dict[str, dict[str, Any]]) -> list[str]:
             one = one.get("name") or by_id.get(str(one.get("@id")), {}).get("name")
         names.append(_clean(one))
     return names
-
-
-def _iso_date(text: str) -> str | None:
-    """Spellings that can be read in one way only; 03/04/2024 is not among them."""
-    for spelling in _DATE_SPELLINGS:
-        if found := spelling.search(text.lower()):
-            try:
-                month = int(found["m"]) if found["m"].isdigit() else _MONTHS.index(found["m"]) + 1
-                day = date(int(found["y"]), month, int(found["d"]))
-            except ValueError:
-                continue
-            return day.isoformat() if day.year > 1000 else None
-    return None

@@ -4,13 +4,14 @@ import re
 from itertools import islice
 
 from fansearch.reading.document import Wall
-from fansearch.reading.html.boxes import Box, size_of
+from fansearch.reading.html.boxes import Box, Page, size_of
 from fansearch.reading.html.dom import Tree
+from fansearch.reading.html.prompts import Prompt
 
 # Sizes of the main content. A wall is brief; a longer page that uses its words is about walls.
 _BRIEF = 1500
 _A_FEW_LINES = 450
-_A_NOTICE = 200
+A_NOTICE = 200
 _A_LABEL = 40
 
 _CHALLENGES = (
@@ -57,17 +58,27 @@ _DEMANDS: dict[Wall, re.Pattern[str]] = {
         "(complete|solve) the (security check|captcha|challenge)|press (&|and) hold to confirm",
         "enable javascript and cookies to continue|(type|enter) the characters you see",
         "请完成.{0,6}验证|ロボットではない|dass sie (ein mensch|kein roboter)|n'êtes pas un robot",
+        r"(êtes|eres|es|você é|sei) (un |um )?(être |ser |essere )?(humain|humano|umano)\b",
+        "(no eres|não é|non sei) (un|um) rob[oô]|geen robot|nie jesteś robotem|вы не робот",
+        "что вы человек|로봇이 아(님|닙)|人間であることを確認|[确確][认認]您是真人",
     ),
     "blocked": _any_of(
         r"(you|your (ip|ip address|request|access)) ?(have|has|'ve|was|is|are) (been )?"
         r"(temporarily )?(blocked|banned|denied|rate.limited)",
         "you (don't|do not) have permission to access|the requested url was rejected",
         "you('ve| have) (sent|made) too many requests|您的?.{0,6}(被封禁|过于频繁)",
+        "(not |un)available in your (country|region|location)|(disable|turn off) your ad.?block",
+        "zugriff (wurde )?verweigert|accès (est )?refusé|acceso denegado|acesso negado",
+        "accesso negato|доступ (запрещ[её]н|ограничен)|접근이 (거부|차단)",
     ),
     "login": _any_of(
         r"(log|sign)(ged|ed)? ?in (or .{1,25} )?to (continue|view|read|see|access)"
         r"(?!.{0,16}(price|comment|replies))",
         "请先?登录后|登录后(查看|继续)|ログインが必要|ログインしてください",
+        r"(subscribe|register|sign up) (now )?to (continue|keep) reading|subscribers only",
+        "(only )?available (only )?to (paid )?(subscribers|members)|réservé aux abonnés",
+        "melden sie sich an, um|connectez-vous pour|inicia sesión para|faça login para",
+        "accedi per (continuare|leggere)|войдите,? чтобы|로그인이 필요|nur für abonnenten",
     ),
 }
 _WAITING = _any_of(
@@ -100,7 +111,7 @@ class Obstacles:
         mounts = tree.select(_MOUNT_POINTS)[:5] if self.scripted else []
         self._unmounted = any(not any(mount.stripped_strings) for mount in mounts)
 
-    def wall(self, content: Box, tab_title: str, heading: str) -> Wall | None:
+    def wall(self, content: Page, tab_title: str, heading: str, prompt: Prompt) -> Wall | None:
         """A few lines are a wall on one sign; a longer page needs two."""
         if content.has_data and content.size > _A_FEW_LINES:
             return None
@@ -111,7 +122,7 @@ class Obstacles:
         signs: dict[Wall, int] = {}
         for wall, pattern in _HEADINGS.items():
             headed = any(pattern.fullmatch(title.strip(" .…!?")) for title in titles)
-            demanded = any(
+            demanded = (headed or content.size <= _BRIEF) and any(
                 not _REPORTED.search(text, max(0, found.start() - 40), found.start())
                 for found in _DEMANDS[wall].finditer(text)
             )
@@ -120,14 +131,18 @@ class Obstacles:
             curt = content.size <= _A_FEW_LINES and (demanded or (headed and not content.has_data))
             signs[wall] = headed + demanded + marked + (bare or curt)
         likeliest = max(signs, key=signs.__getitem__)
-        return likeliest if signs[likeliest] >= 2 else None
+        if signs[likeliest] >= 2:
+            return likeliest
+        # Under a banner, a shell may yet be filled.
+        asks = prompt.is_all_of(content) and (prompt.is_in(content) or not self.is_shell(content))
+        return "consent" if asks and not self._unmounted else None
 
     def is_shell(self, content: Box) -> bool:
         if not self.scripted or content.size > _A_FEW_LINES:
             return False
         if not content.size or self._unmounted:
             return True
-        if content.size > _A_NOTICE:
+        if content.size > A_NOTICE:
             return False
         looked_up = {name for script in self._programs for name in _LOOKUP.findall(script.text)}
         return bool(looked_up & self._empty_ids or _WAITING.search(_opening(content)))

@@ -1,6 +1,6 @@
 """Give every table a shape that Markdown can hold: a grid of one-line cells, or plain blocks."""
 
-from fansearch.reading.html.dom import Element, Text
+from fansearch.reading.html.dom import Element, Text, children
 
 _FILLERS = 100_000
 """The most cells that spans may add to one page."""
@@ -28,7 +28,7 @@ def mend_tables(content: Element) -> None:
 
 
 def _children(parent: Element, *tags: str) -> list[Element]:
-    return [child for child in parent if type(child) is Element and child.tag in tags]
+    return [child for child in children(parent) if child.tag in tags]
 
 
 def _is_layout(table: Element, cells: list[Element]) -> bool:

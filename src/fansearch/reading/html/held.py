@@ -1,0 +1,106 @@
+"""Text that a page holds as data for its scripts or for search engines, and does not show."""
+
+import html
+import json
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Any
+
+from fansearch.reading.html.boxes import SENTENCE, Page, size_of
+from fansearch.reading.html.dom import Element, Tree, parse, text_of
+from fansearch.reading.html.visible import keep_visible_text
+
+_LITTLE = 1500  # a page that shows more has its text in the markup
+# schema.org's names for a work's own text, and for the parts of it that have more.
+_TEXTS = ("articleBody", "reviewBody", "text", "recipeIngredient", "recipeInstructions")
+_PARTS = ("@graph", "mainEntity", "acceptedAnswer", "suggestedAnswer", "comment", "step")
+_DESCRIBED = ("Product", "JobPosting", "Event", "Course", "Dataset", "Recipe")
+_BODIES = ("articleBody", "body", "bodyHtml", "content", "contentHtml", "html", "text")
+_END_TAG = re.compile(r"</(?:p|div|li|h\d|a|b|em|strong|sup)>|<br ?/?>")
+
+
+class HeldText:
+    """Notes the data at once, so that the tree may be pruned afterwards."""
+
+    def __init__(self, tree: Tree) -> None:
+        self._described = tree.select("script[type='application/ld+json' i]")
+        self._state = tree.select("script[type='application/json' i]")
+
+    def add_to(self, content: Page, title: str) -> int:
+        """Adds the text where the page shows less than half as much. Returns its size."""
+        if content.size > _LITTLE:
+            return 0
+        described = _loaded(self._described)
+        if any(map(_is_for_subscribers, _objects(described))):
+            return 0
+        texts = list(_work_texts(described)) or _titled_body(_loaded(self._state), title)
+        held = _as_element(list(dict.fromkeys(texts)))
+        size = size_of(held.text)
+        if size < max(SENTENCE, 2 * content.prose) or size <= content.size / 2:
+            return 0
+        whole = text_of(held)
+        for shown in content.element.select("p"):  # a teaser would be said twice
+            if (words := text_of(shown).rstrip(" .…")) and words in whole:
+                shown.clear()
+        if whole in text_of(content.element):
+            return 0
+        content.element.append(held)
+        return size
+
+
+def _loaded(scripts: list[Element]) -> list[Any]:
+    values = []
+    for script in scripts:
+        with suppress(ValueError, RecursionError):
+            values.append(json.loads(script.text, strict=False))
+    return values
+
+
+def _objects(values: list[Any]) -> Iterator[dict[str, Any]]:
+    waiting = values[::-1]
+    while waiting:
+        if isinstance(value := waiting.pop(), dict):
+            yield value
+            waiting += reversed(value.values())
+        elif isinstance(value, list):
+            waiting += reversed(value)
+
+
+def _is_for_subscribers(thing: dict[str, Any]) -> bool:
+    return str(thing.get("isAccessibleForFree")).lower() == "false"
+
+
+def _work_texts(described: list[Any]) -> Iterator[str]:
+    waiting = described[::-1]
+    while waiting:
+        if isinstance(value := waiting.pop(), list):
+            waiting += reversed(value)
+        elif isinstance(value, dict):
+            kind = value.get("@type")
+            own = ("name",) if kind == "Question" else ("description",) * (kind in _DESCRIBED)
+            waiting += [value[key] for key in reversed((*own, *_TEXTS, *_PARTS)) if key in value]
+        elif isinstance(value, str) and not value.startswith("http"):
+            yield value
+
+
+def _titled_body(state: list[Any], title: str) -> list[str]:
+    """In an app's own data, the record that bears the page's title is the page."""
+    records = (one for one in _objects(state) if title in (one.get("title"), one.get("headline")))
+    bodies = (record.get(key) for record in records for key in _BODIES)
+    return sorted((body for body in bodies if title and isinstance(body, str)), key=len)[-1:]
+
+
+def _as_element(texts: list[str]) -> Element:
+    body = parse("".join(map(_as_html, texts))).select_one("body") or Element("body")
+    keep_visible_text(body)
+    body.tag = "div"
+    return body.remove("[hidden]")
+
+
+def _as_html(text: str) -> str:
+    """Sites put HTML there, or escaped HTML, or plain text."""
+    for markup in (text, plain := html.unescape(text)):
+        if _END_TAG.search(markup):
+            return f"<div>{markup}</div>"
+    return "".join(f"<p>{html.escape(line)}</p>" for line in plain.splitlines())
