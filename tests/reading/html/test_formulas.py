@@ -32,6 +32,8 @@ def read(html):
         ('in 2019<a href="#n"><sup>12</sup></a>.', "in 2019^12."),
         ('in 2019<sup><a href="#n">[12]</a></sup>.', "in 2019[12]."),
         ('in 2019<a class="note" href="#n">12</a>, see <a href="#t">3</a>', "in 2019^12, see 3"),
+        ('Fig&nbsp;<a href="#f">1</a> [<a href="#a">1</a>,<a href="#b">2</a>]', "Fig 1 [1,2]"),
+        ("5 m<sup>2</sup>/s or 1/<sub>2</sub>", "5 m^2/s or 1/2"),
         ("<code>2<sup>31</sup></code>", "`2^31`"),
         ("<p>x<sup>2</sup></p><p>Next", "x^2\n\nNext"),
     ],

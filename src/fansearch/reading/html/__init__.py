@@ -1,19 +1,19 @@
 """HTML to Markdown: the main content of a page, with what the page says about itself."""
 
 from fansearch.reading.document import Document
-from fansearch.reading.html.anchors import Anchors
-from fansearch.reading.html.content import main_content, set_aside
-from fansearch.reading.html.dates import shown_date
+from fansearch.reading.html.about.dates import shown_date
+from fansearch.reading.html.about.forwarding import forwards_to
+from fansearch.reading.html.about.held import HeldText
+from fansearch.reading.html.about.metadata import Metadata
+from fansearch.reading.html.about.obstacles import A_NOTICE, Obstacles
+from fansearch.reading.html.about.prompts import Prompt
+from fansearch.reading.html.content.choosing import main_content, set_aside
 from fansearch.reading.html.dom import Element, decode_text, parse, render, text_of
-from fansearch.reading.html.forwarding import forwards_to
-from fansearch.reading.html.held import HeldText
-from fansearch.reading.html.links import resolve_links
-from fansearch.reading.html.markdown import prepare
-from fansearch.reading.html.metadata import Metadata
-from fansearch.reading.html.obstacles import A_NOTICE, Obstacles
-from fansearch.reading.html.prompts import Prompt
-from fansearch.reading.html.streamed import put_in_place
-from fansearch.reading.html.visible import keep_visible_text
+from fansearch.reading.html.visible.streamed import put_in_place
+from fansearch.reading.html.visible.text import keep_visible_text
+from fansearch.reading.html.writing.anchors import Anchors
+from fansearch.reading.html.writing.links import resolve_links
+from fansearch.reading.html.writing.markdown import prepare
 
 __all__ = ["decode_text", "read_html"]
 

@@ -3,8 +3,9 @@
 import re
 from datetime import date
 
-from fansearch.reading.html.boxes import ESSAY, HEADINGS, SENTENCE, Box, Page
-from fansearch.reading.html.clutter import Kind, kind_of
+from fansearch.reading.html.content.boxes import HEADINGS, Box, Page
+from fansearch.reading.html.content.names import Kind, kind_of
+from fansearch.reading.html.sizes import ESSAY, SENTENCE
 
 _PUBLISHED = "[itemprop=datePublished], time[pubdate], time[class*=publish]"
 _UPDATED = "[itemprop=dateModified], [class*=updat], [class*=modif]"

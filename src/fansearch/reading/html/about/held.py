@@ -7,9 +7,10 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
-from fansearch.reading.html.boxes import SENTENCE, Page, size_of
+from fansearch.reading.html.content.boxes import Page
 from fansearch.reading.html.dom import Element, Tree, parse, text_of
-from fansearch.reading.html.visible import keep_visible_text
+from fansearch.reading.html.sizes import SENTENCE, size_of
+from fansearch.reading.html.visible.text import keep_visible_text
 
 _LITTLE = 1500  # a page that shows more has its text in the markup
 # schema.org's names for a work's own text, and for the parts of it that have more.

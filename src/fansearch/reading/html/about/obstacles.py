@@ -4,9 +4,10 @@ import re
 from itertools import islice
 
 from fansearch.reading.document import Wall
-from fansearch.reading.html.boxes import Box, Page, size_of
+from fansearch.reading.html.about.prompts import Prompt
+from fansearch.reading.html.content.boxes import Box, Page
 from fansearch.reading.html.dom import Tree
-from fansearch.reading.html.prompts import Prompt
+from fansearch.reading.html.sizes import size_of
 
 # Sizes of the main content. A wall is brief; a longer page that uses its words is about walls.
 _BRIEF = 1500

@@ -3,14 +3,12 @@
 import html
 import re
 from collections.abc import Iterator
-from typing import Any, Literal
+from typing import Any
 
-from fansearch.reading.html.dates import iso_date
+from fansearch.reading.html.about.dates import iso_date
+from fansearch.reading.html.content.choosing import Genre
 from fansearch.reading.html.dom import Element, Tree, text_of
-from fansearch.reading.html.links import web_address
-
-Genre = Literal["discussion", "work", "unknown"]
-"""A "work" declares itself as one thing, such as an article or a product."""
+from fansearch.reading.html.writing.links import web_address
 
 _LONGEST = 500
 _META = {

@@ -1,12 +1,12 @@
 """Reduce a page to the text that a reader can see."""
 
-from fansearch.reading.html.boxes import size_of
-from fansearch.reading.html.cells import build_tables, drawn_cells, fill_cells, name_icons
-from fansearch.reading.html.code import mend_code
 from fansearch.reading.html.dom import Element
-from fansearch.reading.html.formulas import mark_shifted_text, write_formulas
-from fansearch.reading.html.forwarding import name_frames
-from fansearch.reading.html.hidden import settle_hidden, spoken_labels
+from fansearch.reading.html.sizes import size_of
+from fansearch.reading.html.visible.cells import build_tables, drawn_cells, fill_cells, name_icons
+from fansearch.reading.html.visible.code import mend_code
+from fansearch.reading.html.visible.formulas import mark_shifted_text, write_formulas
+from fansearch.reading.html.visible.frames import name_frames
+from fansearch.reading.html.visible.hidden import settle_hidden, spoken_labels
 
 # Form fields stay, without their text: they show what a block is for.
 _NOT_TEXT = (

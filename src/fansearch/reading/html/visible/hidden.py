@@ -4,7 +4,6 @@ import re
 from functools import cached_property
 from itertools import islice
 
-from fansearch.reading.html.boxes import ESSAY, SENTENCE, is_label
 from fansearch.reading.html.dom import (
     INLINE,
     Element,
@@ -13,6 +12,7 @@ from fansearch.reading.html.dom import (
     sibling,
     text_within,
 )
+from fansearch.reading.html.sizes import ESSAY, SENTENCE, is_label
 
 BUTTONS = (
     "button, input:is([type=submit], [type=button]), [role=button], [onclick], [aria-expanded],"
@@ -24,6 +24,7 @@ FOLDED = "data-folded"
 _SPOKEN = (
     "[class]:is([class*=sr-only], [class*=srOnly], [class*=isually], [class*=screen-reader],"
     "[class*=creenReader], [class*=screenreader], .show-for-sr, .a-offscreen)"
+    ":not([class*=not-sr-only]:not([class*=focus]))"
 )
 _CANDIDATES = (
     ":is([hidden], [aria-hidden=true], [style*=none i], [style*=hidden i],"
@@ -35,6 +36,7 @@ _HIDING_STYLE = re.compile(
 _HIDING_WORDS = re.compile(r"font-size\s*:\s*0(?![.\d])|(?:left|top|indent)\s*:\s*-99\d\d")
 _UNFOLDS = re.compile(r"accordion|collaps|answer|faq|panel|region|spoiler|toggle|\btab(?!le)", re.I)
 _BOUND = "[hidden=until-found], [x-show], [v-show], [x-cloak], [ng-show], [data-state=closed]"
+_PANE = ":is(div, section, li, tr)[class]"
 _ARGUMENT = re.compile(r"""\(["']#?([\w:-]+)["']""")
 _POINTING = "[aria-controls], [data-target], [data-bs-target], [href^='#']"
 _POINTERS = ("aria-controls", "data-target", "data-bs-target", "href")
@@ -125,10 +127,10 @@ class _Controls:
             return True
         if (short := text_within(element, SENTENCE)) is not None and is_label(short):
             return False
-        beside = list(filter(None, (sibling(element, -1), sibling(element, 1))))
-        if (pane := look_of(element))[1] and pane in map(look_of, beside):  # one of several tabs
+        beside = filter(None, (sibling(element, -1), sibling(element, 1)))
+        if any(_is_control(one) or _are_panes(element, one) for one in beside):
             return True
-        return any(map(_is_control, beside)) or bool(name and name in self._looked_up)
+        return bool(name and name in self._looked_up)
 
     @cached_property
     def _pointed_at(self) -> set[str]:
@@ -146,3 +148,9 @@ def _is_control(element: Element) -> bool:
     if element.matches(BUTTONS):
         return True
     return text_within(element, 2 * SENTENCE) is not None and bool(element.select_one(BUTTONS))
+
+
+def _are_panes(hidden: Element, other: Element) -> bool:
+    """Like blocks of which one is shown, as tabs and slides are."""
+    is_shown = FOLDED in other.attrs or not other.matches(_CANDIDATES)
+    return is_shown and hidden.matches(_PANE) and look_of(hidden) == look_of(other)

@@ -2,9 +2,10 @@
 
 import re
 
-from fansearch.reading.html.boxes import HEADINGS, SENTENCE, Page, is_label, size_of
+from fansearch.reading.html.content.boxes import HEADINGS, Page
 from fansearch.reading.html.dom import Element, text_of, text_within
-from fansearch.reading.html.hidden import BUTTONS
+from fansearch.reading.html.sizes import SENTENCE, is_label, size_of
+from fansearch.reading.html.visible.hidden import BUTTONS
 
 _LONGEST = 3000
 _LABEL = 20

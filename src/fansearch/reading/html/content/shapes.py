@@ -2,10 +2,11 @@
 
 import re
 
-from fansearch.reading.html.boxes import ESSAY, HEADINGS, SENTENCE, Box, Page, is_label
-from fansearch.reading.html.clutter import SITE_ROLES
+from fansearch.reading.html.content.boxes import HEADINGS, Box, Page
+from fansearch.reading.html.content.names import SITE_ROLES
 from fansearch.reading.html.dom import INLINE, is_among_words, sibling, text_of
-from fansearch.reading.html.hidden import BUTTONS, FOLDED
+from fansearch.reading.html.sizes import ESSAY, SENTENCE, is_label
+from fansearch.reading.html.visible.hidden import BUTTONS, FOLDED
 
 _CONTENT = "main, [role=main], article, blockquote, figure, [itemprop=articleBody], .entry-content"
 _ASKING = f":is(input, select, textarea, {BUTTONS}):not([aria-expanded], [role=tab], [disabled])"

@@ -3,8 +3,9 @@
 import re
 from collections import Counter
 
-from fansearch.reading.html.boxes import GROUPS, SENTENCE, Box
+from fansearch.reading.html.content.boxes import GROUPS, Box
 from fansearch.reading.html.dom import Element, Text, text_of
+from fansearch.reading.html.sizes import SENTENCE
 
 _MOST_COPIES = 3  # more are a refrain, or the pattern of a list
 # These two bound the text that is compared, however deep the page.

@@ -7,17 +7,18 @@ from fansearch.text import lowered, raised
 
 _FORMULAS = (
     "math, script[type^='math/tex'], mjx-container, span.katex,"
-    "img[alt]:is(.latex, .tex, .math, [class*=math-fallback], [src*=latex], [src*='/math/'])"
+    "img[alt]:is(.latex, .tex, .math, [class*=math-fallback], [src*='latex.php'], [src*=codecogs])"
 )
 # These hold one formula in several forms: for the eye, for screen readers, as source.
 _WRAPPERS = ".katex, mjx-container, .mwe-math-element, .MathJax, .MathJax_SVG, .MathJax_CHTML"
 _DRAWN_FROM_SCRIPT = ".MathJax_Preview, [class*=MathJax]:has(+ script[type^='math/tex'])"
-_SHIFTED = "sup, sub, span:is([style*=vertical-align], .sup, .sub, .superscript, .subscript)"
+_SHIFTED = "sup, sub, span:is([style*=vertical-align], .sup, .superscript, .subscript)"
 _DIRECTION = re.compile(r"(?:^|\s|vertical-align:)(su[pb])(?:er)?(?:script)?(?![\w-])")
 _PREFIX = re.compile(r"^m(?:ml)?:(?=m|semantics|annotation)")
-_NOTE_MARK = re.compile(r"\d{1,3}")
+_NOTE_MARK = re.compile(r"[\w.。”)%] \d{1,3}")  # the character before a link, and its text
 _LONGEST_SHIFTED = 80  # more is small print
 _SIGNS = ("-", "−", "–", "+")
+_SLASHES = ("⁄", "/")
 _DEEPEST = 40
 _TERM = re.compile(r"[\d.]+|[^\W\d_]+|\([^()]*\)|.?")
 _UNSPOKEN = dict.fromkeys(range(0x2061, 0x2065))  # "invisible times" and the like
@@ -42,7 +43,8 @@ def write_formulas(body: Element) -> None:
         else:
             line = _line(formula) if formula.tag == "math" else formula.attr("aria-label")
             written = Element("span", children=[Text(_apart(whole, line or "[formula]"))])
-        if isinstance(holder := whole.parent, Element) and holder.tag == "span" and len(holder) < 4:
+        holder = whole.parent
+        if isinstance(holder, Element) and holder.tag == "span" and _is_all_of(whole, holder):
             holder.attrs.clear()  # wikis hide the formula, and show a picture of it
         is_block = formula.attr("display") == "block"
         whole.replace_with(Element("div", children=[written]) if is_block else written)
@@ -51,7 +53,7 @@ def write_formulas(body: Element) -> None:
 def mark_shifted_text(body: Element) -> None:
     """Without marks, 10<sup>6</sup> would read as 106."""
     for link in body.select("a[href*='#']:not(sup *, pre *, :has(*))"):
-        if _NOTE_MARK.fullmatch(link.text) and neighbour(link, -1).strip("([ \n"):
+        if _NOTE_MARK.fullmatch(neighbour(link, -1) + " " + link.text):
             link.tag = "sup"  # a footnote's mark, raised by a style sheet
     for element in reversed(body.select(_SHIFTED)):  # inner ones first
         signs = f"{element.tag} {element.attr('class')} {element.attr('style')}"
@@ -64,9 +66,9 @@ def mark_shifted_text(body: Element) -> None:
         if type(sign) is Element and sign.tag == element.tag == "sup" and sign.text in _SIGNS:
             text = sign.extract().text + text
         before, after = neighbour(element, -1), text[-1:].isspace() * " " or neighbour(element, 1)
-        if direction[1] == "sup" and after in ("⁄", "/") and _ends_fraction(element):
+        if direction[1] == "sup" and _is_numerator(element):
             written = " " * before.isdigit() + text
-        elif direction[1] == "sub" and before in ("⁄", "/") and text.isdecimal():
+        elif direction[1] == "sub" and before in _SLASHES and text.isdecimal():
             written = text
             element.attrs["data-denominator"] = ""
         else:
@@ -75,8 +77,14 @@ def mark_shifted_text(body: Element) -> None:
         element.tag = "span"
 
 
-def _ends_fraction(numerator: Element) -> bool:
-    return numerator.matches(":has(+ [data-denominator])") and numerator.text.isdecimal()
+def _is_numerator(element: Element) -> bool:
+    if (slash := element.next_sibling) is None or slash.text not in _SLASHES:
+        return False
+    return type(below := slash.next_sibling) is Element and "data-denominator" in below.attrs
+
+
+def _is_all_of(formula: Element, holder: Element) -> bool:
+    return all(node == formula or not node.text.strip() for node in holder)
 
 
 def _source(formula: Element) -> str:

@@ -1,28 +1,24 @@
 """Cut a page down to its main content."""
 
 from collections import Counter, defaultdict
+from typing import Literal
 
-from fansearch.reading.html.boxes import (
-    ESSAY,
-    HEADINGS,
-    LARGE_SHARE,
-    SENTENCE,
-    Box,
-    Page,
-    size_of,
-)
-from fansearch.reading.html.clutter import Kind
-from fansearch.reading.html.dom import INLINE, Element, look_of
-from fansearch.reading.html.leftovers import drop_leftovers
-from fansearch.reading.html.metadata import Genre
-from fansearch.reading.html.repeats import copies, quoted_posts
-from fansearch.reading.html.shapes import (
+from fansearch.reading.html.content.boxes import HEADINGS, LARGE_SHARE, Box, Page
+from fansearch.reading.html.content.leftovers import drop_leftovers
+from fansearch.reading.html.content.names import Kind
+from fansearch.reading.html.content.repeats import copies, quoted_posts
+from fansearch.reading.html.content.shapes import (
     is_footer,
     is_in_content,
     is_misnamed,
     is_mostly_links,
     reads_as_content,
 )
+from fansearch.reading.html.dom import INLINE, Element, look_of
+from fansearch.reading.html.sizes import ESSAY, SENTENCE, size_of
+
+Genre = Literal["discussion", "work", "unknown"]
+"""A "work" declares itself as one thing, such as an article or a product."""
 
 _MAIN_SHARE = 0.2  # a main landmark with less of the text is misplaced
 # Shares of the weight of the page.

@@ -3,7 +3,7 @@
 import re
 
 from fansearch.reading.html.dom import Element, Text, children
-from fansearch.reading.html.tables import mend_tables
+from fansearch.reading.html.writing.tables import mend_tables
 from fansearch.reading.markup import plain
 from fansearch.text import INVISIBLE
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from fansearch.reading.html.dom import Comment, Element, Node
-from fansearch.reading.html.hidden import named_by_scripts
+from fansearch.reading.html.visible.hidden import named_by_scripts
 
 _LATE = "template[for], [id*='S:']:is([hidden], [hidden] *), body > [hidden][id]:not([class])"
 _PAIRS = re.compile(r"""\(\s*["']([\w:-]+)["']\s*,\s*["']([\w:-]+)["']""")  # $RC("B:0", "S:0")

@@ -1,30 +1,15 @@
 """How much text, and of what kind, each part of a page holds."""
 
-import re
 from collections.abc import Callable, Iterable, Iterator
 
-from fansearch.reading.html.clutter import Kind, kind_of
+from fansearch.reading.html.content.names import Kind, kind_of
 from fansearch.reading.html.dom import INLINE, Element, Text
+from fansearch.reading.html.sizes import SENTENCE, size_of
 
 HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
 GROUPS = frozenset({"div", "section", "ul", "ol", "li", "article", "header"})
-SENTENCE = 60
-"""A block with this much unlinked text reads as prose rather than as a label."""
-ESSAY = 500
-"""This much prose can stand alone as the content of a page."""
 LARGE_SHARE = 0.4
 """What has this much of a page's weight is no clutter, however it looks."""
-_STATEMENT = re.compile(r"\d|\w[.।؟](?:\W|$)|。")
-
-
-def size_of(text: str) -> int:
-    """UTF-8 bytes without spaces, so that a Chinese character counts as most of a word."""
-    return len(text.strip().encode().translate(None, b" \t\n\r"))
-
-
-def is_label(text: str) -> bool:
-    """A few words that state nothing, such as "Advertisement" or "Copied!"."""
-    return size_of(text) < SENTENCE and not _STATEMENT.search(text)
 
 
 class Box:

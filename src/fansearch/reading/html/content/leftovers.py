@@ -2,9 +2,10 @@
 
 import re
 
-from fansearch.reading.html.boxes import GROUPS, HEADINGS, LARGE_SHARE, SENTENCE, Box, Page
+from fansearch.reading.html.content.boxes import GROUPS, HEADINGS, LARGE_SHARE, Box, Page
+from fansearch.reading.html.content.shapes import asks, is_in_data_table
 from fansearch.reading.html.dom import INLINE, sibling, text_of
-from fansearch.reading.html.shapes import asks, is_in_data_table
+from fansearch.reading.html.sizes import SENTENCE
 
 _HOLDS_TEXT = HEADINGS | {"p", "td", "th", "dt"}
 _GOES_NOWHERE = re.compile(r"#?|javascript:.*")

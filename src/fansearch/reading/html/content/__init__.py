@@ -1,0 +1,1 @@
+"""Second step: tell the main content from the clutter around it."""

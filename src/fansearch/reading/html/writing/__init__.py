@@ -1,0 +1,1 @@
+"""Last step: shape the content for Markdown."""
