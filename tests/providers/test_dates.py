@@ -66,7 +66,8 @@ def test_the_language_settles_what_could_be_two_dates(shown, language, iso, ask)
 
 
 def test_a_chinese_date_needs_no_dash(ask):
-    assert published(ask("searxng"), "2019年3月14日 潮汐表") == DAY
+    for rest in (" 潮汐表", "— 潮汐表", ""):
+        assert published(ask("searxng"), f"2019年3月14日{rest}") == DAY
 
 
 @pytest.mark.parametrize("language", [None, "de", "pt"])

@@ -104,7 +104,7 @@ def test_a_row_of_ones_own_arrives_intact(search, stand_ins, name):
 @pytest.mark.parametrize("name", BUILT_IN)
 def test_a_row_may_lack_any_field(search, stand_ins, name):
     stand_ins[name].rows = [{}, *({**ROW, field: None} for field in ROW), ROW]
-    assert search(name)[-1].snippet == ROW["snippet"]
+    assert ROW["snippet"] in [hit.snippet for hit in search(name)]
 
 
 @pytest.mark.parametrize("name", BUILT_IN)

@@ -28,6 +28,8 @@ _BUDDHIST_ERA = 543  # years ahead, in Thai dates
 
 def local_to_iso(text: str, now: datetime, language: str | None) -> str:
     """As `to_iso()`, for a day or an age in any language. `language` is the one tried first."""
+    with suppress(ValueError):
+        return to_iso(text, now)
     text = " ".join(_UNREAD.sub("", text[: MAX_LENGTH * 2]).lower().split())
     if len(text) > MAX_LENGTH:
         raise ValueError(text)

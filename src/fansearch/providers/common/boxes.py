@@ -52,6 +52,8 @@ def collect_with_boxes(
 
 
 def _boxes(section: object) -> list[_Box]:
+    if not section:
+        return []
     boxes = section[:MAX_BOXES] if isinstance(section, list) else [section]
     return [_Box(link, box) for box in boxes if isinstance(box, dict) and (link := _link(box))]
 
