@@ -1,7 +1,7 @@
 """What must hold for all providers, whatever the query and whatever the reply."""
 
 from datetime import timedelta
-from urllib.parse import urlsplit
+from urllib.parse import quote_plus, urlsplit
 
 import httpx
 import orjson
@@ -10,6 +10,7 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from fansearch.providers.base import Failure
+from fansearch.providers.common.requests import get
 from fansearch.providers.registry import BUILT_IN
 from fansearch.query.dates import span
 from fansearch.query.parse import parse_query
@@ -125,6 +126,11 @@ def test_query_text_changes_one_field_and_no_header(name, ask, pieces):
     assert odd.fields.keys() == plain.fields.keys()
     assert sum(odd.fields[field] != plain.fields[field] for field in plain.fields) <= 1
     assert odd.request.url.isascii()
+
+
+@given(st.text('a1 ,.:()"-+&é'))
+def test_values_are_encoded_as_the_standard_library_does(text):
+    assert get("", {"q": text}, {}).url == f"?q={quote_plus(text, ',')}"
 
 
 FILTERS = {

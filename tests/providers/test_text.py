@@ -64,6 +64,11 @@ def test_text_that_looks_like_markup_arrives_whole(name):
     assert (row["title"], row["snippet"]) == (TITLE, SNIPPET)
 
 
+def test_searxng_relays_crossrefs_markup(ask):
+    row = {"url": "https://example.org", "content": "<jats:p>Kelp</jats:p>", "engine": "crossref"}
+    assert ask("searxng").parse({"results": [row]}).hits[0].snippet == "Kelp"
+
+
 def test_a_callers_own_rows_are_plain_text():
     [row] = rank("meta charset", {"own": [{"url": "https://example.org", "title": TITLE}]})
     assert row["title"] == TITLE

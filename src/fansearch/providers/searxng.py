@@ -124,7 +124,7 @@ def _locale(query: Query) -> str | None:
 
 def _hit(row: dict[str, Any], query: Query) -> Hit | None:
     title, snippet = row.get("title"), row.get("content")
-    if row.get("engine") == "crossref":  # the one engine that passes on its source's markup
+    if "crossref" in (row.get("engine"), *listed(row.get("engines"))):  # it passes on JATS
         title, snippet = without_markup(title), without_markup(snippet)
     published = iso_date(row.get("publishedDate"), query.now) or leading_date(snippet, query)
     hit = make_hit(row["url"], title, snippet, published)

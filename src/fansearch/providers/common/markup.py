@@ -12,6 +12,7 @@ _CLOSING = re.compile(r"</([a-zA-Z][\w:-]*+)")
 _FOLLOWING = re.compile(r"(?:</?(?!(?:jats:)?(?:br|p)\b)[a-zA-Z][^<>]*+>){0,8}+(.?)")
 _BLOCK = re.compile(r"br|p|div|li|h\d|title|label|sec|t[dhr]|mt[dr]|list-item|disp-formula")
 _ENTITY = re.compile(r"&amp;amp;|&#?\w{1,31};")  # publishers often escape "&" twice
+_PRESCRIPTS = "\0"  # marks the place of `<mprescripts/>` among its siblings
 _ONE_TERM = re.compile(r"[\w.]*")
 _MARKDOWN = re.compile(
     r"!\[[^\[\]]*+\](?:\([^()]*+\))?"  # an image
@@ -105,7 +106,7 @@ def _element_text(name: str, children: list[str], following: str) -> str:
         case "mmultiscripts", [base, *scripts]:
             return _with_scripts(base, scripts, following)
         case "mprescripts", _:
-            return "\0"
+            return _PRESCRIPTS
         case "mfrac", [above, below]:
             return f" {_term(above)}/{_term(below)} "
         case "msqrt", _:
@@ -127,7 +128,7 @@ def _with_scripts(base: str, scripts: list[str], following: str) -> str:
     def written(pairs: list[str], then: str) -> str:
         return "".join((lowered, raised)[at % 2](text, then) for at, text in enumerate(pairs))
 
-    split = scripts.index("\0") if "\0" in scripts else len(scripts)
+    split = scripts.index(_PRESCRIPTS) if _PRESCRIPTS in scripts else len(scripts)
     return written(scripts[split + 1 :], base) + base + written(scripts[:split], following)
 
 

@@ -12,7 +12,8 @@ from fansearch.http.messages import Request
 Fields = Mapping[str, Any]
 """Parameters by name. Those that are None are left out."""
 
-_ONLY_SPACES_TO_ENCODE = re.compile(r"[\w ,.-]*", re.ASCII)
+_SIMPLE = re.compile(r'[\w ,.:()"-]*', re.ASCII)
+_ESCAPES = ((" ", "+"), (":", "%3A"), ("(", "%28"), (")", "%29"), ('"', "%22"))
 
 
 def get(url: str, fields: Fields, headers: Mapping[str, str]) -> Request:
@@ -37,6 +38,9 @@ def _form(fields: Fields) -> str:
 
 
 def _encoded(text: str) -> str:
-    return (
-        text.replace(" ", "+") if _ONLY_SPACES_TO_ENCODE.fullmatch(text) else quote_plus(text, ",")
-    )
+    """As `quote_plus()`, which is slow on a long query."""
+    if not _SIMPLE.fullmatch(text):
+        return quote_plus(text, ",")
+    for sign, escape in _ESCAPES:
+        text = text.replace(sign, escape)
+    return text
