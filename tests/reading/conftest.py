@@ -1,5 +1,6 @@
 """A loopback site of our own, a fake network, and small PDFs."""
 
+import asyncio
 import threading
 from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -32,6 +33,12 @@ class Site(ThreadingHTTPServer):
     def hits(self, path):
         return sum(request.path == path for request in self.requests)
 
+    async def asked(self, count=1):
+        """Waits until so many requests have come."""
+        async with asyncio.timeout(20):
+            while len(self.requests) < count:
+                await asyncio.sleep(0.005)
+
     def verify_request(self, request, client_address):
         self.connections += 1
         return True
@@ -43,8 +50,8 @@ class Site(ThreadingHTTPServer):
 class Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         self.body = self.rfile.read(int(self.headers.get("content-length", 0)))
-        self.server.requests.append(self)
         route = self.server.routes.get(self.path, (b"gone", "text/plain", 404, {}))
+        self.server.requests.append(self)
         with suppress(OSError):
             route(self) if callable(route) else self.reply(*route)
 

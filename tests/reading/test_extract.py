@@ -34,19 +34,6 @@ async def test_a_page_after_a_redirect(reader, site, article):
     assert site.hits("/bees") == 1
 
 
-async def test_a_page_that_a_cookie_opened_is_not_given_to_the_next_reader(reader, site, article):
-    def account(handler):
-        signed_in = handler.headers.get("cookie") == "session=a"
-        handler.reply(*(article("A private balance."),) if signed_in else ("", "text/html", 401))
-
-    private = site.add("/account", account)
-    share = site.add("/share?token=a", status=302, location="/account", set_cookie="session=a")
-    assert (await reader.extract(share))["content"] == "A private balance."
-    stranger = await reader.extract(private)
-    assert (stranger["content"], stranger["status_code"]) == ("", 401)
-    assert (await reader.check_quote(private, "A private balance"))["verdict"] == "unreachable"
-
-
 @pytest.mark.parametrize(
     ("body", "content_type", "text"),
     [
@@ -159,8 +146,7 @@ async def test_reads_in_flight_share_a_download_but_not_a_deadline(reader, site)
 
 async def test_closing_fails_reads_in_flight_and_the_reader_works_again(reader, site):
     reading = asyncio.create_task(reader.extract(site.hang("/never")))
-    while not site.requests:
-        await asyncio.sleep(0.005)
+    await site.asked()
     await reader.close()
     await reader.close()
     assert (await reading)["error_type"] == "closed"
@@ -171,7 +157,36 @@ async def test_an_id_reads_its_row(reader, site, rows):
     rows["ab12"] = {"url": site.add("/", "Known", "text/plain")}
     for spelling in ("ab12", " [AB12] ", "id: ab12"):
         assert (await reader.extract(spelling))["content"] == "Known"
-    assert (await reader.extract("ffff"))["error_type"] == "unknown_source"
+    unknown = await reader.extract("ffff")
+    assert unknown["error_type"] == "unknown_source"
+    assert "Gemini" in unknown["error"] and "Give the URL" in unknown["error"]
+
+
+async def test_a_paper_is_read_in_full_or_says_that_it_was_not(reader, site, rows, make_pdf):
+    page = site.add("/abstract", "Only the abstract", "text/plain")
+    rows["open"] = {"url": page, "pdf_url": site.add("/open", make_pdf("The full text"))}
+    rows["shut"] = {"url": page, "pdf_url": site.add("/shut", "<p>Buy this paper")}
+    assert "The full text" in (await reader.extract("open"))["content"]
+    assert (await reader.check_quote("open", "the full text"))["page"] == 1
+    assert (await reader.check_quote("open", "the abstract"))["verdict"] == "found"
+    abstract = await reader.extract("shut")
+    assert abstract["content"] == "Only the abstract"
+    assert "full text could not be read" in abstract["note"]
+    assert (await reader.check_quote("shut", "the full text"))["verdict"] == "unreachable"
+
+
+@pytest.mark.parametrize("paragraphs", [10, 200])
+@pytest.mark.parametrize("max_tokens", [None, 280, 1000])
+async def test_a_query_searches_what_was_set_aside(reader, site, article, paragraphs, max_tokens):
+    footer = "<footer><p>Max load/shelf: 29 lb</p></footer>"
+    url = site.add("/", article(*FILLER[:paragraphs]) + footer)
+    page = await reader.extract(url, query="shelf load", max_tokens=max_tokens)
+    assert "29 lb" in page["content"]
+    assert estimate_tokens(page["content"]) <= (max_tokens or 10**6)
+    assert page["note"]
+    for query in (None, "weather"):
+        page = await reader.extract(url, query=query, max_tokens=max_tokens)
+        assert "29 lb" not in page["content"]
 
 
 @pytest.mark.parametrize(

@@ -82,6 +82,21 @@ async def test_neighbouring_passages_are_one(reader, site, article):
     assert source["passages"] == ["\n\n".join([*facts[:2], FILLER[0]]), facts[2]]
 
 
+async def test_what_was_set_aside_is_searched_too(reader, site, article):
+    url = site.add("/", article(*FILLER) + "<footer>Honey yield: 29 lb</footer>")
+    (source,) = (await reader.research(found([url]), deadline=20))["sources"]
+    assert source["passages"] == ["Honey yield: 29 lb"]
+
+
+async def test_no_passage_is_too_long_to_be_checked(reader, site, article):
+    fact = "The honey yield on day {} was about the same as on the day before, said the keeper."
+    url = site.add("/", article(*map(fact.format, range(300))))
+    (source,) = (await reader.research(found([url]), max_tokens=20_000, deadline=20))["sources"]
+    checks = [await reader.check_quote(url, passage) for passage in source["passages"]]
+    assert {check["verdict"] for check in checks} == {"found"}
+    assert max(map(len, source["passages"])) > 9000
+
+
 async def test_nothing_to_cite_is_told_from_an_outage(reader):
     empty = (await reader.research(found([], serper=Outcome("empty")), deadline=5)).to_markdown()
     assert empty.startswith("No results found.")

@@ -25,6 +25,7 @@ from fansearch.tokens import estimate_tokens
 from fansearch.untrusted import as_text, quoted
 
 _RANK_DISCOUNT = 0.05  # of a passage's score, for each source that the search put above its own
+_HEADING = re.compile(r"#{1,6} [^\n]{0,200}\s*")
 _SOURCE_LEVEL = re.compile(r"^([^\S\n]*)(?=###\s)", re.MULTILINE)
 _LIKE_A_SOURCE = re.compile(
     r"^[^\w\n]{0,20}?(?:#[^\S\n]+(?=\[)|source(?= ?:))", re.I | re.MULTILINE
@@ -157,7 +158,8 @@ def _unseen(text: str, seen: set[str]) -> tuple[str, set[str]]:
     sentences = [
         (start, end, key)
         for start, end in zip([0, *ends], [*ends, len(text)], strict=True)
-        if (key := " ".join(fold(text[start:end]).split())) and (whole or text[start] != "#")
+        if (key := " ".join(fold(text[start:end]).split()))
+        and not _HEADING.fullmatch(text, start, end)
     ]
     fresh = [sentence for sentence in sentences if sentence[2] not in seen]
     if not fresh:

@@ -22,7 +22,8 @@ from fansearch.reading.fetching.source import Loader, Source, timed_out
 from fansearch.reading.fetching.target import Recall, Target, target_of
 from fansearch.reading.fetching.top_sources import Row, read_top, sources_wanted
 from fansearch.reading.passages.choosing import excerpt
-from fansearch.reading.passages.quotes import Match, find_quote, has_words
+from fansearch.reading.passages.quotes import Match, find_quote
+from fansearch.reading.passages.splitting import has_words
 from fansearch.reading.workers.pool import Workers
 from fansearch.results import Results
 from fansearch.settings import Settings

@@ -11,7 +11,14 @@ from rapidfuzz import fuzz
 from fansearch.reading.document import PAGE_MARK, Document
 from fansearch.reading.passages.choosing import GAP, scores
 from fansearch.reading.passages.links import TARGET, without_links
-from fansearch.reading.passages.splitting import SENTENCE_END, TABLE_HEAD, WORD_END, split
+from fansearch.reading.passages.splitting import (
+    SENTENCE_END,
+    TABLE_HEAD,
+    WORD_END,
+    breaks,
+    has_words,
+    split,
+)
 from fansearch.reading.passages.units import (
     BARRIER,
     Unit,
@@ -48,11 +55,6 @@ class Match:
     found: bool
     passage: str
     page: int | None = None
-
-
-def has_words(quote: str) -> bool:
-    """Whether there is anything to look for."""
-    return any(character.isalnum() for character in quote)
 
 
 def find_quote(document: Document, quote: str) -> Match:
@@ -174,17 +176,15 @@ class _Text:
         """The text from `start` to `end`, widened to whole sentences or else to whole words."""
         text = self._text
         left, right = max(start - _CONTEXT_CHARACTERS, 0), end + _CONTEXT_CHARACTERS
-        if before := _ends(SENTENCE_END, text, left, start + 1):
+        if before := breaks(SENTENCE_END, text, left, start + 1):
             left = min(before[-1], start)
         elif left:
-            left = min(_ends(WORD_END, text, left, start), default=left)
-        after = _ends(SENTENCE_END, text, end, right)[:1] or _ends(WORD_END, text, end, right)[-1:]
+            left = min(breaks(WORD_END, text, left, start), default=left)
+        after = (
+            breaks(SENTENCE_END, text, end, right)[:1] or breaks(WORD_END, text, end, right)[-1:]
+        )
         passage = text[left : max(after, default=right)].strip(f"\n{BARRIER}").partition(BARRIER)[0]
         return Match(found, one_line(PAGE_MARK.sub("", passage)), self._page_at(start))
 
     def _page_at(self, offset: int) -> int | None:
         return self._pages[bisect_right(self._page_starts, offset)]
-
-
-def _ends(pattern: re.Pattern[str], text: str, start: int, end: int) -> list[int]:
-    return [found.end() for found in pattern.finditer(text, start, end)]

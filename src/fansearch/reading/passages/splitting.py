@@ -21,9 +21,10 @@ WORD_END = re.compile(
         (?![^\[\]\n]{0,80}+\]\()  # nor within a link's text""",
     re.VERBOSE,
 )
-_BREAKS = (SENTENCE_END, re.compile(r"\n+"), WORD_END)
+_BREAKS = (SENTENCE_END, re.compile(r"\n+"), WORD_END, re.compile(r"(?<=\d)\s+(?=\d)"))
 _URL = re.compile(r"(?:(?:\[[^\[\]]{0,200})?\]\()?https?://[!-~]+")
 _LONGEST_URL = 2000
+_LOOKAHEAD_CHARACTERS = 100
 _FENCE = re.compile(r" {0,3}(`{3,}|~{3,})(?=[^`]*$)")
 _HEADING = re.compile(r"#{1,6} ")
 TABLE_HEAD = re.compile(r"\|[^\n]{0,300}\n\|[-:| ]{3,300}\n")
@@ -48,11 +49,22 @@ def cut(text: str, start: int, max_tokens: int) -> int:
     if start + len(piece) >= len(text):
         return len(text)
     for pattern in (re.compile(r"\n\n+"), *_BREAKS):
-        if ends := [found.end() for found in pattern.finditer(piece, len(piece) * 2 // 3)]:
-            return start + max(ends[-1], 1)
+        if ends := breaks(pattern, text, start + len(piece) * 2 // 3, start + len(piece)):
+            return max(ends[-1], start + 1)
     end = start + max(len(piece), 1)
     url = _url_across(text, start, end)
     return url.start() if url and url.start() > start else end  # no budget may stall the reading
+
+
+def breaks(pattern: re.Pattern[str], text: str, start: int, end: int) -> list[int]:
+    """Where the pattern's matches end, up to `end`. It may look at what comes after."""
+    matches = pattern.finditer(text, start, end + _LOOKAHEAD_CHARACTERS)
+    return [found.end() for found in matches if found.end() <= end]
+
+
+def has_words(text: str) -> bool:
+    """Whether there is a letter or a digit in it."""
+    return any(character.isalnum() for character in text)
 
 
 def _url_across(text: str, start: int, place: int) -> re.Match[str] | None:
