@@ -98,7 +98,7 @@ def compare(pages: list[Sample]) -> None:
         report(name, groups | halves | {"all pages": runs})
         totals.append(sum(one.cpu_ms for one in runs))
     if len(totals) == 2:
-        print(f"\nfansearch takes {totals[0] / totals[1]:.2f} of trafilatura's CPU time.")
+        print(f"\nfansearch takes {totals[0] / totals[1]:.3f} of trafilatura's CPU time.")
 
 
 def time_extremes() -> None:

@@ -1,14 +1,16 @@
 """HTML to Markdown: the main content of a page, with what the page says about itself."""
 
+from functools import cache
+
 from fansearch.reading.document import Document
 from fansearch.reading.html.about.dates import shown_date
 from fansearch.reading.html.about.forwarding import forwards_to
-from fansearch.reading.html.about.held import HeldText
+from fansearch.reading.html.about.held import add_held_text
 from fansearch.reading.html.about.metadata import Metadata
-from fansearch.reading.html.about.obstacles import A_NOTICE, Obstacles
+from fansearch.reading.html.about.obstacles import A_NOTICE, Obstacles, is_scripted
 from fansearch.reading.html.about.prompts import Prompt
 from fansearch.reading.html.content.choosing import main_content, set_aside
-from fansearch.reading.html.dom import Element, decode_text, parse, render, text_of
+from fansearch.reading.html.dom import Element, Tree, decode_text, parse, render, text_of
 from fansearch.reading.html.visible.streamed import put_in_place
 from fansearch.reading.html.visible.text import keep_visible_text
 from fansearch.reading.html.writing.anchors import Anchors
@@ -20,26 +22,28 @@ __all__ = ["decode_text", "read_html"]
 
 def read_html(data: bytes | str, url: str = "", content_type: str = "") -> Document:
     """Pure and thread-safe. Raises `Unreadable` for a page with too much markup."""
-    tree = parse(data, content_type)
-    base_url = tree.base_url(url)
-    body = tree.select_one("body, frameset") or Element("body")
-    put_in_place(body)
-    about, obstacles, held = Metadata(tree, base_url), Obstacles(tree), HeldText(tree)
+    tree = _load(data, content_type)
+    # Pruning takes away what tells why a page has little text. Few pages need that again.
+    original = cache(lambda: _load(data, content_type))
+    base_url, body = tree.base_url(url), _body_of(tree)
+    about, scripted = Metadata(tree, base_url), is_scripted(tree)
     keep_visible_text(body)
 
     headline, genre = about.headline(body), about.genre(url)
     title, heading = about.title(headline), text_of(headline)
-    anchors, prompt = Anchors(body), Prompt(body)
-    content = main_content(body, headline, genre, obstacles.scripted)
+    prompt = Prompt(body)
+    content = main_content(body, headline, genre, scripted)
     author = about.author(content.element)
     published = about.published() or shown_date(content, genre == "discussion")
 
+    obstacles = Obstacles(original)
     wall = obstacles.wall(content, about.tab_title, heading, prompt)
     is_shell = obstacles.is_shell(content)
     target = forwards_to(tree, content, url, is_shell)
-    if wall or held.add_to(content, title) > A_NOTICE:
+    if wall or add_held_text(content, title, original) > A_NOTICE:
         target, is_shell = None, False
 
+    anchors = Anchors(content.element)
     links = resolve_links(content.element, base_url)
     anchors.mark(prepare(content.element))
     markdown, offsets = anchors.locate(render(content.element))
@@ -56,3 +60,13 @@ def read_html(data: bytes | str, url: str = "", content_type: str = "") -> Docum
         forwards_to=target,
         anchors=offsets,
     )
+
+
+def _load(data: bytes | str, content_type: str) -> Tree:
+    tree = parse(data, content_type)
+    put_in_place(_body_of(tree))
+    return tree
+
+
+def _body_of(tree: Tree) -> Element:
+    return tree.select_one("body, frameset") or Element("body")

@@ -3,7 +3,7 @@
 import html
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from typing import Any
 
@@ -21,38 +21,32 @@ _BODIES = ("articleBody", "body", "bodyHtml", "content", "contentHtml", "html", 
 _END_TAG = re.compile(r"</(?:p|div|li|h\d|a|b|em|strong|sup)>|<br ?/?>")
 
 
-class HeldText:
-    """Notes the data at once, so that the tree may be pruned afterwards."""
+def add_held_text(content: Page, title: str, original: Callable[[], Tree]) -> int:
+    """Adds it where the page shows less than half as much prose. Returns its size.
 
-    def __init__(self, tree: Tree) -> None:
-        self._described = tree.select("script[type='application/ld+json' i]")
-        self._state = tree.select("script[type='application/json' i]")
-
-    def add_to(self, content: Page, title: str) -> int:
-        """Adds the text where the page shows less than half as much. Returns its size."""
-        if content.size > _LITTLE:
-            return 0
-        described = _loaded(self._described)
-        if any(map(_is_for_subscribers, _objects(described))):
-            return 0
-        texts = list(_work_texts(described)) or _titled_body(_loaded(self._state), title)
-        held = _as_element(list(dict.fromkeys(texts)))
-        size = size_of(held.text)
-        if size < max(SENTENCE, 2 * content.prose) or size <= content.size / 2:
-            return 0
-        whole = text_of(held)
-        for shown in content.element.select("p"):  # a teaser would be said twice
-            if (words := text_of(shown).rstrip(" .…")) and words in whole:
-                shown.clear()
-        if whole in text_of(content.element):
-            return 0
-        content.element.append(held)
-        return size
+    `original` gives the tree as it was before pruning.
+    """
+    if content.size > _LITTLE:
+        return 0
+    described = _loaded(original(), "application/ld+json")
+    if any(map(_is_for_subscribers, _objects(described))):
+        return 0
+    texts = list(_work_texts(described))
+    texts = texts or _titled_body(_loaded(original(), "application/json"), title)
+    held = _as_element(list(dict.fromkeys(texts)))
+    size, whole = size_of(held.text), text_of(held)
+    if size < max(SENTENCE, 2 * content.prose) or whole in text_of(content.element):
+        return 0
+    for shown in content.element.select("p"):  # a teaser would be said twice
+        if (words := text_of(shown).rstrip(" .…")) and words in whole:
+            shown.clear()
+    content.element.append(held)
+    return size
 
 
-def _loaded(scripts: list[Element]) -> list[Any]:
+def _loaded(tree: Tree, media_type: str) -> list[Any]:
     values = []
-    for script in scripts:
+    for script in tree.select(f"script[type='{media_type}' i]"):
         with suppress(ValueError, RecursionError):
             values.append(json.loads(script.text, strict=False))
     return values

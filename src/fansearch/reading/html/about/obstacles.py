@@ -1,6 +1,7 @@
 """Tell a page from what stands in its place: a wall, or a shell that scripts have yet to fill."""
 
 import re
+from collections.abc import Callable
 from itertools import islice
 
 from fansearch.reading.document import Wall
@@ -19,7 +20,12 @@ _CHALLENGES = (
     ".g-recaptcha, .h-captcha, .cf-turnstile, #challenge-form, #px-captcha, #anubis_challenge,"
     "form[action*=captcha i], iframe[src*=captcha i], script[src*=captcha-delivery]"
 )
-_BLOCKERS = "iframe[src*=_Incapsula_Resource], #cf-error-details"
+_MARKS: dict[Wall, str] = {
+    "captcha": _CHALLENGES,
+    "blocked": "iframe[src*=_Incapsula_Resource], #cf-error-details",
+    "login": "input[type=password]",
+}
+_CONTACT_FIELDS = "input[type=email], textarea:not([name*=captcha])"
 _MOUNT_POINTS = (
     "#root, #app, #__next, #__nuxt, #___gatsby, #svelte, app-root, [ng-app], [ng-view],"
     "main:empty, article:empty, div#main:empty, div#content:empty"
@@ -94,23 +100,15 @@ _REPORTED = _any_of(
 _TITLE_PARTS = re.compile(r" [-|–—·•/] |: ")
 
 
-class Obstacles:
-    """Notes the telling markup at once, so that the tree may be pruned afterwards."""
+def is_scripted(tree: Tree) -> bool:
+    return tree.select_one(_PROGRAMS) is not None
 
-    def __init__(self, tree: Tree) -> None:
-        marks: dict[Wall, str] = {
-            "captcha": _CHALLENGES,
-            "blocked": _BLOCKERS,
-            "login": "input[type=password]",
-        }
-        self._marked = {wall for wall, selector in marks.items() if tree.select_one(selector)}
-        if tree.select_one("input[type=email], textarea:not([name*=captcha])"):
-            self._marked.discard("captcha")  # it guards a contact form, not the page
-        self._programs = tree.select(_PROGRAMS)
-        self.scripted = bool(self._programs)
-        self._empty_ids = {part.attr("id") for part in tree.select(_EMPTY_PARTS)}
-        mounts = tree.select(_MOUNT_POINTS)[:5] if self.scripted else []
-        self._unmounted = any(not any(mount.stripped_strings) for mount in mounts)
+
+class Obstacles:
+    """`original` gives the tree as it was before pruning. Only brief content needs it."""
+
+    def __init__(self, original: Callable[[], Tree]) -> None:
+        self._original = original
 
     def wall(self, content: Page, tab_title: str, heading: str, prompt: Prompt) -> Wall | None:
         """A few lines are a wall on one sign; a longer page needs two."""
@@ -127,8 +125,8 @@ class Obstacles:
                 not _REPORTED.search(text, max(0, found.start() - 40), found.start())
                 for found in _DEMANDS[wall].finditer(text)
             )
-            marked = wall in self._marked and content.size <= _BRIEF
-            bare = marked and not self._unmounted and _size_beside_forms(content) < _A_LABEL
+            marked = content.size <= _BRIEF and self._is_marked(wall)
+            bare = marked and not self._is_unmounted() and _size_beside_forms(content) < _A_LABEL
             curt = content.size <= _A_FEW_LINES and (demanded or (headed and not content.has_data))
             signs[wall] = headed + demanded + marked + (bare or curt)
         likeliest = max(signs, key=signs.__getitem__)
@@ -136,17 +134,29 @@ class Obstacles:
             return likeliest
         # Under a banner, a shell may yet be filled.
         asks = prompt.is_all_of(content) and (prompt.is_in(content) or not self.is_shell(content))
-        return "consent" if asks and not self._unmounted else None
+        return "consent" if asks and not self._is_unmounted() else None
 
     def is_shell(self, content: Box) -> bool:
-        if not self.scripted or content.size > _A_FEW_LINES:
+        if content.size > _A_FEW_LINES or not is_scripted(tree := self._original()):
             return False
-        if not content.size or self._unmounted:
+        if not content.size or self._is_unmounted():
             return True
         if content.size > A_NOTICE:
             return False
-        looked_up = {name for script in self._programs for name in _LOOKUP.findall(script.text)}
-        return bool(looked_up & self._empty_ids or _WAITING.search(_opening(content)))
+        code = " ".join(script.text for script in tree.select(_PROGRAMS))
+        empty_ids = {part.attr("id") for part in tree.select(_EMPTY_PARTS)}
+        return bool(empty_ids & set(_LOOKUP.findall(code)) or _WAITING.search(_opening(content)))
+
+    def _is_marked(self, wall: Wall) -> bool:
+        tree = self._original()
+        if wall == "captcha" and tree.select_one(_CONTACT_FIELDS):  # it guards only a form
+            return False
+        return tree.select_one(_MARKS[wall]) is not None
+
+    def _is_unmounted(self) -> bool:
+        tree = self._original()
+        mounts = tree.select(_MOUNT_POINTS)[:5] if is_scripted(tree) else []
+        return any(not any(mount.stripped_strings) for mount in mounts)
 
 
 def _opening(content: Box) -> str:

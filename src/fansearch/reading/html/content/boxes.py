@@ -89,8 +89,8 @@ class Box:
                 continue
             if test(box) and not box.has_title:
                 found.append(box)
-            else:
-                waiting += box.children[::-1]
+            elif box.children:
+                waiting += reversed(box.children)
         return found
 
 
@@ -107,27 +107,32 @@ class Page(Box):
             box = waiting.pop()
             box.place = len(order)
             order.append(box)
-            element, inner = box.element, box.children
-            if box.parent is None or box.parent.has_title:
-                box.has_title = element in to_title
+            element = box.element
             if box.tag in ("pre", "code"):
                 box.own = size_of(element.text)
-            elif box.is_link and not box.has_title and (size := size_of(element.text)) < SENTENCE:
+                continue
+            is_leaf = box.is_link and element not in to_title
+            if is_leaf and (size := size_of(element.text)) < SENTENCE:
                 box.own = size
-            else:
-                for node in element:
-                    if type(node) is Element:
-                        if len(node):
-                            inner.append(Box(node, box))
-                    elif type(node) is Text and not (text := node.data).isspace():
-                        box.own += size_of(text)
-                waiting += inner[::-1]
+                continue
+            for node in element:
+                if type(node) is Element:
+                    if next(node.stripped_strings, None):
+                        box.children.append(Box(node, box))
+                elif type(node) is Text and not (text := node.data).isspace():
+                    box.own += size_of(text)
+            if box.children:
+                waiting += reversed(box.children)
         for box in reversed(order):
             box.tally()
             if box.size:
                 box.kind = kind_of(box.element, box.tag)
                 if box.kind or box.has_kind:
                     box.has_kind = (box.parent or box).has_kind = True
+        inner: Box | None = self if root in to_title else None
+        while inner:
+            inner.has_title = True
+            inner = next((box for box in inner.children if box.element in to_title), None)
 
     def named(self) -> list[Box]:
         """The boxes that have a kind, in document order."""

@@ -8,6 +8,7 @@ from fansearch.reading.html.dom import INLINE, sibling, text_of
 from fansearch.reading.html.sizes import SENTENCE
 
 _HOLDS_TEXT = HEADINGS | {"p", "td", "th", "dt"}
+_CONTROLS = frozenset({"a", "button", "label"})
 _GOES_NOWHERE = re.compile(r"#?|javascript:.*")
 _LONGEST_LABEL = 25
 _LONGEST_BUTTON = 150
@@ -33,7 +34,7 @@ def drop_leftovers(page: Page, title: Box | None) -> None:
     def is_leftover(box: Box) -> bool:
         nonlocal seen_prose, before_title
         before_title &= box is not title
-        if _is_control(box):
+        if box.tag in _CONTROLS and _is_control(box):
             return True
         if box.tag in GROUPS and not box.has_data:
             small = box.weight < LARGE_SHARE * page.weight

@@ -94,12 +94,12 @@ def _kind_of_names(names: str) -> Kind | None:
 
 @lru_cache(maxsize=4096)
 def _kind_of_name(name: str) -> Kind | None:
-    if not _kind_of_words(name) or _MODIFIER.search(name):  # the first is the quick test
+    if _MODIFIER.search(name) or not _kind_of_words(name):  # spares most names the next search
         return None
     return _kind_of_words(_GENERATED.sub("", name))
 
 
 def _kind_of_words(name: str) -> Kind | None:
-    words = " ".join(_WORD.findall(name)).lower().split()
+    words = list(map(str.lower, _WORD.findall(name)))
     words += map(str.__add__, words[:-1], words[1:])
-    return min(filter(None, map(_NAMES.get, words)), default=None)
+    return None if _NAMES.keys().isdisjoint(words) else min(filter(None, map(_NAMES.get, words)))

@@ -24,14 +24,13 @@ def keep_visible_text(body: Element) -> None:
     meanings = drawn_cells(body)
     settle_hidden(body, spoken)
     body.remove(_NOT_TEXT)
-    for field in body.select("textarea, select"):
+    for field in body.select("textarea"):
         field.clear()
     fill_cells(meanings)
     mark_shifted_text(body)
     mend_code(body)
     # Some forums put the whole thread in <noscript>; elsewhere it holds a notice or a tracker.
-    body.strip_tags("noscript noscript")
-    if fallbacks := body.select("noscript"):
+    if fallbacks := body.select("noscript:not(noscript *)"):
         half = size_of(body.text) / 2
         for fallback in fallbacks:
             if size_of(fallback.text) < half:

@@ -11,10 +11,10 @@ _MARKED = re.compile(f"{_MARK}(\\d{{1,9}}){_MARK}")
 
 
 class Anchors:
-    """Notes the names at once, as pruning and writing take them off the elements."""
+    """Notes the names at once, as writing takes them off the elements."""
 
-    def __init__(self, body: Element) -> None:
-        self._names = {start: _names_of(start) for start in body.select(_STARTS)}
+    def __init__(self, content: Element) -> None:
+        self._names = {start: _names_of(start) for start in content.select(_STARTS)}
         self._marked: list[list[str]] = []
 
     def mark(self, content: Element) -> None:
