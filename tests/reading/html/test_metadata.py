@@ -132,7 +132,10 @@ OLD, NEW = '<time datetime="2021-03-03">Then</time>', '<time datetime="2024-05-0
         json_ld([{"@type": "Product"}, {"@type": "Review", "datePublished": "2024-05-06"}]),
     ],
 )
-@pytest.mark.parametrize(("own", "published"), [(OLD, "2021-03-03"), ("", None)])
+@pytest.mark.parametrize(
+    ("own", "published"),
+    [(OLD, "2021-03-03"), (f'<a href="/1">{OLD}</a>', "2021-03-03"), ("", None)],
+)
 def test_the_date_is_the_articles_or_none(other, own, published):
     assert read_html(f"<main><h1>Tides</h1>{own}{TEXT}{other}</main>").published == published
 

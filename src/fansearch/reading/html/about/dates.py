@@ -27,6 +27,8 @@ def shown_date(page: Page, is_discussion: bool) -> str | None:
         is_head &= prose < ESSAY and not (prose and box.tag in HEADINGS and not box.has_title)
         if box.tag == "time" or box.element.attr("itemprop") == "datePublished":
             stamps.append((is_head, box))
+        elif box.is_link and not box.children and (stamp := box.element.find("time")):
+            stamps.append((is_head, Box(stamp, box)))  # a short link has no boxes inside
         elif box.own >= SENTENCE:
             prose += box.own
     marked = [box for _, box in stamps if box.element.matches(_PUBLISHED)]
