@@ -1,30 +1,38 @@
 """arXiv: preprints, as an Atom feed."""
 
-import re
 from collections.abc import Sequence
 from datetime import date, datetime
 from xml.etree.ElementTree import Element, ParseError, fromstring
 
 from fansearch.hit import Hit
 from fansearch.http.messages import Request, Response
+from fansearch.providers.arxiv_query import MAX_WORDS, Search, arxiv_search
 from fansearch.providers.base import Failure, Page, Provider, Rate
+from fansearch.providers.common.keywords import no_words, some_words, subject, without_identifiers
+from fansearch.providers.common.lookups import ONLY_LOOKED_UP, listing
 from fansearch.providers.common.replies import bounded, refusal, unreadable
 from fansearch.providers.common.requests import get
-from fansearch.providers.common.rows import as_paper, collect, iso_date, make_hit
-from fansearch.query.grammar import any_of
-from fansearch.query.model import Clause, Query, Term
-from fansearch.ranking.words import STOP_WORDS
+from fansearch.providers.common.rows import MAX_ROWS, as_paper, collect, iso_date, make_hit
+from fansearch.query.identifiers import parse_identifier
+from fansearch.query.model import Filter, Query
+from fansearch.ranking.abstracts import best_papers
 
-MAX_CLAUSES = 10  # all must match, so a long question would find nothing
+SPARE_ROWS = 15  # asked for beyond those wanted, to choose from
 COOL_DOWN = 300
 
 _ATOM = "{http://www.w3.org/2005/Atom}"
 _ARXIV = "{http://arxiv.org/schemas/atom}"
-_WORD = re.compile(r"[^\W_]+(?:[-.'][^\W_]+)*")
 _FIRST_DAY = date(1986, 1, 1)
+_THROTTLED = "arXiv is throttling requests."
+_REFUSED = (
+    "arXiv is refusing this client, or throttling it. If this lasts, try another network or "
+    "FANSEARCH_SENDER, or enable openalex, which indexes arXiv's papers."
+)
 
 
 class Arxiv(Provider):
+    """Looks up arXiv ids. Other queries are asked loosely, and the best rows are kept."""
+
     name = "arxiv"
     default_url = "https://export.arxiv.org"
     weight = 0.9
@@ -37,15 +45,23 @@ class Arxiv(Provider):
     rate = Rate(1, 3, concurrency=1)
 
     def request(self, query: Query) -> Request:
-        fields = {"search_query": _search(query), "max_results": query.depth, "sortBy": "relevance"}
+        if papers := query.named("arxiv"):
+            ids = ",".join(paper.value + paper.version for paper in papers)
+            fields = {"id_list": ids, "max_results": len(papers)}
+        else:
+            fields = {
+                "search_query": _search(query).written(*_dates(query)),
+                "max_results": query.depth + SPARE_ROWS,
+                "sortBy": "relevance",
+            }
         headers = {**self.headers, "Accept": "application/atom+xml"}
         return get(f"{self.base_url}/api/query", fields, headers)
 
     def parse(self, response: Response, query: Query) -> Page:
         if response.status in (406, 429, 503):
-            message = refusal(self, response).message
-            raise Failure("rate_limit", message, "arXiv is throttling requests.", COOL_DOWN)
-        entries = _entries(response.body)
+            advice = _REFUSED if response.status == 406 else _THROTTLED
+            raise Failure("rate_limit", refusal(self, response).message, advice, COOL_DOWN)
+        entries = _entries(response.body if query.named("arxiv") else _best(response.body, query))
         if entries and "/api/errors" in entries[0].findtext(f"{_ATOM}id", ""):
             message = bounded(entries[0].findtext(f"{_ATOM}summary")) or "arXiv refused the query."
             raise Failure("server_error" if response.status >= 500 else "bad_query", message)
@@ -53,46 +69,62 @@ class Arxiv(Provider):
             raise refusal(self, response)
         if entries is None:
             raise unreadable(self, response, "an Atom feed")
-        return Page(collect(entries, lambda entry: _hit(entry, query.now)))
+        hits = collect(entries, lambda entry: _hit(entry, query.now))
+        return Page(hits, caveat=_caveat(query, hits))
 
     def cannot_serve(self, query: Query) -> str | None:
-        no_words = None if _WORD.search(query.text) else "It needs words to look for."
-        return super().cannot_serve(query) or no_words
+        has_words = query.named("arxiv") or _search(query).conditions
+        return super().cannot_serve(query) or (None if has_words else no_words(query))
+
+    def applies(self, query: Query) -> frozenset[Filter]:
+        return frozenset() if query.named("arxiv") else super().applies(query)
 
 
-def _search(query: Query) -> str:
-    """Bare words would be joined by OR, so each gets a field and an AND."""
-    wanted = (any_of(terms) for clause in _key_clauses(query.clauses) if (terms := _terms(clause)))
-    search = " AND ".join(dict.fromkeys(wanted))
-    if "date" in query.filters:
-        first = max(query.first_day or _FIRST_DAY, _FIRST_DAY)
-        last = query.before or query.now.date()
-        search += f" AND submittedDate:[{first:%Y%m%d}0000 TO {max(first, last):%Y%m%d}2359]"
-    return " ANDNOT ".join([search, *_terms(query.operators.excluded)])
+def _search(query: Query) -> Search:
+    text = without_identifiers(query.typed) if query.identifiers else query.typed
+    return arxiv_search(text, query.operators)
 
 
-def _key_clauses(clauses: Sequence[Clause]) -> list[Clause]:
-    """Every phrase, title word and choice; of the other words, the longest."""
-    worded = [clause for clause in clauses if any(_WORD.search(term.text) for term in clause)]
-    kept = [c for c in worded if _is_marked(c) or c[0].text.strip("?,.").lower() not in STOP_WORDS]
-    if len(kept) > MAX_CLAUSES:
-        best = sorted(kept, key=lambda clause: -len(clause[0].text))[:MAX_CLAUSES]
-        kept = [clause for clause in kept if _is_marked(clause) or clause in best]
-    return kept or worded[:MAX_CLAUSES]
+def _dates(query: Query) -> list[str]:
+    if "date" not in query.filters:
+        return []
+    first = max(query.first_day or _FIRST_DAY, _FIRST_DAY)
+    last = query.before or query.now.date()
+    return [f"submittedDate:[{first:%Y%m%d}0000 TO {max(first, last):%Y%m%d}2359]"]
 
 
-def _is_marked(clause: Clause) -> bool:
-    return len(clause) > 1 or clause[0].phrase or clause[0].in_title
+def _best(feed: bytes, query: Query) -> bytes:
+    """The feed with only its best entries, best first. Parsing them all would cost far more."""
+    start, *entries = feed.split(b"<entry>")
+    if len(entries) < 2:
+        return feed
+    last, closing, end = entries[-1].partition(b"</entry>")
+    entries[-1] = last + closing
+    search = _search(query)
+    order = best_papers(
+        " ".join(search.words),
+        [_text(entry, b"<title>") for entry in entries[:MAX_ROWS]],
+        lambda place: _text(entries[place], b"<summary>"),
+        query.depth,
+        search.title,
+    )
+    return b"<entry>".join([start, *[entries[place] for place in order]]) + end
 
 
-def _terms(terms: Sequence[Term]) -> list[str]:
-    written = []
-    for term in terms:
-        if words := " ".join(_WORD.findall(term.text)):
-            bare = words.isalnum() and words not in ("AND", "OR", "NOT", "ANDNOT")
-            value = words if bare else f'"{words}"'  # a bare hyphen would mean NOT
-            written.append(f"{'ti' if term.in_title else 'all'}:{value}")
-    return written
+def _text(entry: bytes, tag: bytes) -> str:
+    return entry.partition(tag)[2].partition(b"<")[0].decode(errors="replace")
+
+
+def _caveat(query: Query, hits: Sequence[Hit]) -> str:
+    if not (papers := query.named("arxiv")):
+        return some_words(MAX_WORDS) if _search(query).is_cut and not hits else ""
+    found = {paper.value for hit in hits if (paper := parse_identifier(hit.url))}
+    missing = [paper for paper in papers if paper.value not in found]
+    if versioned := [paper for paper in missing if paper.version]:
+        return f"It has no {versioned[0]}; try the id without its version."
+    if missing and hits:
+        return f"It has no {listing(missing)}."
+    return ONLY_LOOKED_UP if missing and subject(query) else ""
 
 
 def _entries(body: bytes) -> list[Element] | None:

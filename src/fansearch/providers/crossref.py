@@ -3,16 +3,18 @@
 import re
 from datetime import date
 from typing import TYPE_CHECKING, Any
-from urllib.parse import quote
 
 from fansearch.hit import Hit
 from fansearch.http.messages import Request, Response
 from fansearch.providers.base import Page, Provider, Rate
+from fansearch.providers.common.keywords import no_words, subject, without_talk
+from fansearch.providers.common.lookups import not_held
 from fansearch.providers.common.markup import without_markup
 from fansearch.providers.common.replies import read_json
 from fansearch.providers.common.requests import get
 from fansearch.providers.common.rows import MAX_AUTHORS, as_paper, collect, dig, listed, make_hit
-from fansearch.query.model import Query
+from fansearch.query.identifiers import Identifier
+from fansearch.query.model import Filter, Query
 
 if TYPE_CHECKING:
     from fansearch.settings import Settings
@@ -23,6 +25,8 @@ _ESCAPED_TAG = re.compile(r"&lt;(/?(?:i|b|em|p|su[bp]|scp|strong|title))&gt;")
 
 
 class Crossref(Provider):
+    """Looks up DOIs. It matches words loosely, so it gets all but those about the search."""
+
     name = "crossref"
     default_url = "https://api.crossref.org"
     weight = 0.8
@@ -39,18 +43,28 @@ class Crossref(Provider):
             self.rate = Rate(3, 1, concurrency=3)
 
     def request(self, query: Query) -> Request:
+        papers = query.named("doi")
         bounds = (("from-pub-date", query.first_day), ("until-pub-date", query.before))
+        filters = [("doi", paper.value) for paper in papers] or bounds
         fields = {
-            "query": query.text,
-            "rows": query.depth,
+            "query": None if papers else without_talk(subject(query)),
+            "rows": max(query.depth, len(papers)),
             "select": _SELECT,
-            "filter": ",".join(f"{name}:{day}" for name, day in bounds if day) or None,
+            "filter": ",".join(f"{name}:{value}" for name, value in filters if value) or None,
             "mailto": self.settings.fansearch_contact_email,
         }
         return get(f"{self.base_url}/works", fields, self.headers)
 
     def parse(self, response: Response, query: Query) -> Page:
-        return Page(collect(dig(read_json(self, response), "message", "items"), _hit))
+        hits = collect(dig(read_json(self, response), "message", "items"), _hit)
+        return Page(hits, caveat=not_held(query.named("doi"), hits) if query.identifiers else "")
+
+    def cannot_serve(self, query: Query) -> str | None:
+        has_words = query.named("doi") or subject(query)
+        return super().cannot_serve(query) or (None if has_words else no_words(query))
+
+    def applies(self, query: Query) -> frozenset[Filter]:
+        return frozenset() if query.named("doi") else super().applies(query)
 
 
 def _hit(work: dict[str, Any]) -> Hit | None:
@@ -59,7 +73,7 @@ def _hit(work: dict[str, Any]) -> Hit | None:
         raise ValueError(doi)
     venue = dig(work, "container-title", 0)
     hit = make_hit(
-        f"https://doi.org/{quote(doi, '/:;()')}",
+        Identifier("doi", doi).url,
         _markup(dig(work, "title", 0) or work.get("title") or venue),
         _markup(work.get("abstract")),
         _date(dig(work.get("issued") or work.get("published"), "date-parts", 0)),
@@ -79,6 +93,7 @@ def _markup(text: object) -> str:
         return ""
     if "&lt;" in text:
         text = _ESCAPED_TAG.sub(r"<\1>", text)
+    text = text.replace("<jats:p>", " ").replace("</jats:p>", " ")  # mostly the only tags
     heading = _HEADING.match(text)
     return without_markup(text[heading.end() :] if heading else text)
 

@@ -6,23 +6,35 @@ from typing import Any
 from fansearch.hit import Hit
 from fansearch.http.messages import Request, Response
 from fansearch.providers.base import Page, Provider, Rate
+from fansearch.providers.common.keywords import (
+    Keywords,
+    all_but_one,
+    no_words,
+    some_words,
+    split_clauses,
+    unsent,
+)
+from fansearch.providers.common.lookups import not_held
 from fansearch.providers.common.markup import without_markup
 from fansearch.providers.common.replies import read_json
 from fansearch.providers.common.requests import get
 from fansearch.providers.common.rows import as_paper, collect, dig, iso_date, listed, make_hit
 from fansearch.query.grammar import any_of
-from fansearch.query.model import Query, Term
+from fansearch.query.model import Filter, Query, Term
 
 MAX_ABSTRACT_WORDS = 250
+MAX_WORDS = 8  # in three groups, they take five ORs: with more, OpenAlex allows fewer requests
 
 _SELECT = (
     "id,doi,title,publication_date,authorships,cited_by_count,primary_location,best_oa_location,"
     "abstract_inverted_index"
 )
-_SYNTAX = re.compile(r'["()|!*?~\\]|(?<!\S)[-+]+')
+_SYNTAX = re.compile(r'["()\[\]{}|!*?~^:/<>=\\]|&&|(?<![\w+])[-+]+')
 
 
 class OpenAlex(Provider):
+    """Looks up DOIs and arXiv ids. It needs every word, so a question gets choices of words."""
+
     name = "openalex"
     default_url = "https://api.openalex.org"
     weight = 0.9
@@ -33,37 +45,69 @@ class OpenAlex(Provider):
     rate = Rate(10, 1)
 
     def request(self, query: Query) -> Request:
-        filters = {
-            "from_publication_date": query.first_day,
-            "to_publication_date": query.before,
-            "language": query.language,
-        }
+        filters: dict[str, object] = {"doi": "|".join(paper.doi for paper in query.identifiers)}
+        if not query.identifiers:
+            filters = {
+                "from_publication_date": query.first_day,
+                "to_publication_date": query.before,
+                "language": query.language,
+            }
         fields = {
-            "search": _search(query),
-            "per_page": query.depth,
+            "search": None if query.identifiers else _search(query),
+            "per_page": max(query.depth, len(query.identifiers)),
             "select": _SELECT,
             "filter": ",".join(f"{name}:{v}" for name, v in filters.items() if v) or None,
-            "api_key": self.key,
         }
-        return get(f"{self.base_url}/works", fields, self.headers)
+        headers = dict(self.headers)
+        if self.key and "Authorization" in headers:  # a gateway's login has taken the header
+            fields["api_key"] = self.key
+        elif self.key:
+            headers["Authorization"] = f"Bearer {self.key}"
+        return get(f"{self.base_url}/works", fields, headers)
 
     def parse(self, response: Response, query: Query) -> Page:
-        return Page(collect(read_json(self, response).get("results"), lambda row: _hit(row, query)))
+        hits = collect(read_json(self, response).get("results"), lambda row: _hit(row, query))
+        if query.identifiers:
+            return Page(hits, caveat=not_held(query.identifiers, hits))
+        return Page(hits, caveat="" if hits else _caveat(query))
 
     def cannot_serve(self, query: Query) -> str | None:
-        no_words = None if _term(Term(query.text)) else "It needs words to look for."
-        return super().cannot_serve(query) or no_words
+        has_words = query.identifiers or _wanted(query)
+        return super().cannot_serve(query) or (None if has_words else no_words(query))
+
+    def applies(self, query: Query) -> frozenset[Filter]:
+        return frozenset() if query.identifiers else super().applies(query) - unsent(query)
 
 
 def _search(query: Query) -> str:
-    clauses = ([text for term in clause if (text := _term(term))] for clause in query.clauses)
-    excluded = (_term(term) for term in query.operators.excluded if not term.in_title)
-    return " NOT ".join([" ".join(any_of(c) for c in clauses if c), *filter(None, excluded)])
+    terms = [term for term in query.operators.excluded if not term.in_title]
+    excluded = list(filter(None, map(_term, terms)))
+    return _wanted(query) + (f" NOT {any_of(excluded)}" if excluded else "")
+
+
+def _wanted(query: Query) -> str:
+    marked, asked = split_clauses(query)
+    choices = (list(filter(None, map(_term, clause))) for clause in marked)
+    return " ".join([*[any_of(choice) for choice in choices if choice], *_loosely(asked)])
+
+
+def _loosely(asked: Keywords) -> list[str]:
+    terms = [term for word in asked.strongest(MAX_WORDS) if (term := _term(Term(word)))]
+    if asked.need == "all" or len(terms) < 2:
+        return terms
+    if asked.need == "most":
+        return [all_but_one(terms, " ")]
+    groups = 3 if len(terms) > 5 else 2
+    return [any_of(terms[first::groups]) for first in range(groups)]
+
+
+def _caveat(query: Query) -> str:
+    return some_words(MAX_WORDS) if len(split_clauses(query)[1].words) > MAX_WORDS else ""
 
 
 def _term(term: Term) -> str:
     text = " ".join(_SYNTAX.sub(" ", term.text).split())
-    if term.phrase and text:
+    if text and (term.phrase or " " in text):
         return f'"{text}"'
     return text.lower() if text in ("AND", "OR", "NOT") else text
 

@@ -60,6 +60,12 @@ def read_operators(
     return operators, after, before
 
 
+def without_filters(text: str) -> str:
+    """With an empty phrase for each operator on a URL or a date, so that an OR keeps its sides."""
+    filters = [token for token in tokenize(text) if token.name not in ("", "intitle")]
+    return _edited(text, [(token, '""') for token in filters])
+
+
 def any_of(choices: Sequence[str]) -> str:
     return choices[0] if len(choices) == 1 else f"({' OR '.join(choices)})"
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from datetime import UTC, date, datetime, timedelta
 from typing import Literal, NamedTuple
 
-from fansearch.query.identifiers import Identifier
+from fansearch.query.identifiers import Identifier, Scheme
 from fansearch.query.sites import Site
 
 Vertical = Literal["web", "news", "scholar"]
@@ -90,6 +90,7 @@ class Query:
     dialect: str | None = None  # the region that came with the language: "BR" for pt-BR
     operators: Operators = NO_OPERATORS
     identifiers: tuple[Identifier, ...] = ()  # of the papers that `text` names
+    fielded: bool = False  # it has arXiv's own syntax, such as `cat:cs.CL`
     second_try: bool = False  # ask in the provider's other way, as its first gave nothing
 
     @property
@@ -106,6 +107,10 @@ class Query:
     def clauses(self) -> tuple[Clause, ...]:
         """The terms to look for: one of each clause must match."""
         return self.operators.clauses or tuple((Term(word),) for word in self.text.split())
+
+    def named(self, scheme: Scheme) -> list[Identifier]:
+        """Its identifiers of one kind."""
+        return [paper for paper in self.identifiers if paper.scheme == scheme]
 
     @property
     def since(self) -> datetime | None:

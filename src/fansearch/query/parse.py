@@ -6,6 +6,7 @@ from datetime import UTC, date, datetime
 from typing import TypeVar, get_args
 
 from fansearch.query.dates import parse_period
+from fansearch.query.fields import has_fields
 from fansearch.query.grammar import read_operators
 from fansearch.query.identifiers import split_identifiers
 from fansearch.query.locale import parse_country, parse_language
@@ -87,6 +88,7 @@ def parse_query(
         dialect=dialect or None,
         operators=operators,
         identifiers=split_identifiers(words)[0],
+        fielded=has_fields(typed),
     )
 
 

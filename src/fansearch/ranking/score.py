@@ -9,13 +9,14 @@ from fansearch.query.model import Query
 from fansearch.ranking.formula import Formula
 from fansearch.ranking.listing import Listing
 from fansearch.ranking.matches import Matches
-from fansearch.ranking.trust import Trust
+from fansearch.ranking.trust import Trust, is_named
 from fansearch.ranking.words import STOP_WORDS, stem
 from fansearch.ranking.work import Traits, Work
 
 LEADERS = 5  # the rows whose titles show what a good answer looks like
 CONTENDERS = 20  # the rows that are compared with them
 VOUCHED_RANK = 2
+MOST_TERMS = 0.75
 
 
 @dataclass(slots=True)
@@ -65,13 +66,19 @@ def score(
 ) -> list[Scored]:
     scored = []
     shares = _overlaps(works, matches, trust, formula)
-    for work, page, share in zip(works, matches.pages, shares, strict=True):
+    for work, page, share, count in zip(
+        works, matches.pages, shares, matches.anywhere, strict=True
+    ):
         overlap = 1 + formula.overlap * share
         total = votes.total(work) * overlap
         bonuses = _bonuses(query, work, formula)
+        if count < MOST_TERMS * len(matches.terms) and work[0].place in trust.needless:
+            bonuses["loose"] = formula.loose_papers
         for bonus in bonuses.values():
             total *= bonus
         scored.append(Scored(total, work, page, overlap, bonuses))
+    if query.identifiers:
+        _lift_named(query, scored, formula)
     return scored
 
 
@@ -100,6 +107,15 @@ def reward_resemblance(ranked: list[Scored], matches: Matches, formula: Formula)
         if gain := min(gain, formula.most_resemblance):
             entry.bonuses["resemblance"] = 1 + gain
             entry.score *= 1 + gain
+
+
+def _lift_named(query: Query, scored: list[Scored], formula: Formula) -> None:
+    """The papers that were asked for by identifier go above what any other row can reach."""
+    top = 2 * (1 + formula.most_resemblance) * max((entry.score for entry in scored), default=0)
+    for entry in scored:
+        if entry.score and is_named(query, entry.work):
+            entry.bonuses["named"] = top / entry.score
+            entry.score = top
 
 
 def _overlaps(

@@ -7,20 +7,13 @@ from collections.abc import Sequence
 from fansearch.hit import Hit
 from fansearch.query.model import Query
 from fansearch.ranking.listing import Listing
-from fansearch.ranking.words import STOP_WORDS, Term, fold
+from fansearch.ranking.words import FOREIGN_WORDS, STOP_WORDS, Term, fold
 from fansearch.ranking.work import Work, own_title
 
 MIN_ROWS = 3  # fewer rows are too few to judge
 SAMPLE_ROWS = 6
 SAMPLE_CHARACTERS = 400
 TYPO_LETTERS = 5  # a misspelt word mostly starts right
-
-# The commonest words of other languages in Latin script, folded, that are not English words too.
-_FOREIGN = frozenset(
-    """aan al att av che com como con da das dans de del dem den der des di du een ein eine el en
-    est et fur het il ist la las le les los mit na nao och og oder para por pour que se sie sur und
-    un una une uma von voor wie yang zu""".split()  # noqa: SIM905
-)
 
 
 def is_off_topic(
@@ -102,5 +95,5 @@ def _language(text: str) -> str:
             else scripts.most_common(1)[0][0]
         )
     words = fold(text).split()
-    foreign = accents + sum(map(_FOREIGN.__contains__, words))
+    foreign = accents + sum(map(FOREIGN_WORDS.__contains__, words))
     return "OTHER" if foreign > sum(map(STOP_WORDS.__contains__, words)) else "ENGLISH"

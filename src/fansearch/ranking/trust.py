@@ -24,6 +24,7 @@ class Trust:
     worded: list[float]  # the share of its rows that have a term of the query
     off_topic: frozenset[int]
     has_good_list: bool
+    needless: list[int]  # the paper indexes, on an everyday query
 
 
 def weigh(
@@ -50,10 +51,11 @@ def weigh(
 
     bar = max(SUSPECT_FIT * best, SUSPECT_TERMS, min(1, SUSPECT_SHARE * len(matches.terms)))
     good = {place for place, mean in means.items() if mean >= bar}
+    registries = {copy.place for work in works if is_named(query, work) for copy in work}
     suspects = [
         place
         for place, listing in enumerate(listings)
-        if place not in good and len(listing.hits) >= MIN_ROWS and matches.terms
+        if place not in good | registries and len(listing.hits) >= MIN_ROWS and matches.terms
     ]
     off_topic = frozenset(
         place
@@ -64,9 +66,19 @@ def weigh(
         for place in suspects:  # no weight lifts a list without the query's words over one with
             if place in means and worded[place] < 0.5 and listings[place].weight > ceiling:
                 fit[place] *= (ceiling / listings[place].weight) ** formula.weight_power
-    for place in _needless_papers(query, listings, works, good):
+    needless = _needless_papers(query, listings, works, good)
+    for place in needless:
         fit[place] *= formula.everyday_papers
-    return Trust(fit, worded, off_topic, bool(good))
+    return Trust(fit, worded, off_topic, bool(good), needless)
+
+
+def is_named(query: Query, work: Work) -> bool:
+    """Whether this is a paper whose identifier the query gives."""
+    return bool(query.identifiers) and any(
+        paper.value in (copy.traits.doi, copy.traits.arxiv)
+        for paper in query.identifiers
+        for copy in work
+    )
 
 
 def _needless_papers(

@@ -20,6 +20,13 @@ STOP_WORDS = frozenset(
     with would you your""".split()  # noqa: SIM905
 )
 
+# The commonest words of other languages in Latin script, folded, that are not English words too.
+FOREIGN_WORDS = frozenset(
+    """aan al att av che com como con da das dans de del dem den der des di du een ein eine el en
+    est et fur het il ist la las le les los mit na nao och og oder para por pour que se sie sur und
+    un una une uma von voor wie yang zu""".split()  # noqa: SIM905
+)
+
 # Scripts in which spaces do not delimit words, or not from their particles (Korean).
 _UNSPACED = ("CJK", "IDEOG", "HIRAGANA", "KATAKANA", "HANGUL", "THAI", "LAO", "KHMER", "MYANMAR")
 _OPTIONAL_MARKS = ("COMBINING", "ARABIC", "HEBREW", "VARIATION")

@@ -23,16 +23,27 @@ _REFERENCES = [
 
 
 class Crossref(Format):
+    """Finds any row for any words, but for a DOI only the row that has it."""
+
     name = "crossref"
 
     def read(self, request: Received) -> Search | None:
         if not request.path.endswith("/works"):
             return None
         params = request.params
+        if dois := filtered_dois(request):
+            return Search(" ".join(dois), "papers", 0, 100)
         text = params.get("query.bibliographic") or params["query"]
         return Search(text, "papers", int(params.get("offset", 0)), int(params.get("rows", 20)))
 
+    def matches(self, request: Received, row: Row) -> bool:
+        dois = filtered_dois(request)
+        return not dois or (fields.doi(row) or "").lower() in dois
+
     def reply(self, request: Received, search: Search, rows: Sequence[Row], total: int) -> Reply:
+        if filtered_dois(request):
+            rows = [row for row in rows if self.matches(request, row)]
+            total = len(rows)
         works = [fields.selected(_work(row), request.params.get("select")) for row in rows]
         message = {
             "facets": {},
@@ -48,6 +59,12 @@ class Crossref(Format):
             return super().error(status, message)
         failure = {"message-type": "validation-failure", "message": [{"message": message}]}
         return Reply.json({"status": "failed", **failure}, status)
+
+
+def filtered_dois(request: Received) -> list[str]:
+    """The DOIs in `filter=`. A comma in one makes a filter with no name, and so a ValueError."""
+    given = [each.split(":", 1) for each in request.params.get("filter", "").split(",") if each]
+    return [doi for name, value in given if name == "doi" for doi in value.lower().split("|")]
 
 
 def _work(row: Row) -> dict[str, Any]:
