@@ -1,11 +1,16 @@
 """How a query reaches each provider in that provider's own form."""
 
 import pytest
+from hypothesis import assume, example, given, reject, settings
+from hypothesis import strategies as st
 
 from fansearch.errors import SettingsError
 from fansearch.http.messages import Response
 from fansearch.providers.base import Rate
+from fansearch.query.parse import parse_query
 from fansearch.settings import Settings
+from fansearch.testing.formats import FORMATS
+from fansearch.testing.messages import Received
 
 RICH = '"spring tide" moon OR sun -myth intitle:height site:x.org filetype:pdf'
 MARCH = {"after": "2025-03-01", "before": "2025-03-31"}
@@ -26,7 +31,7 @@ MARCH = {"after": "2025-03-01", "before": "2025-03-31"}
         ("crossref", "query", "spring tide moon sun height"),
         ("exa", "query", "spring tide moon sun height"),
         ("tavily", "query", '"spring tide" moon sun height'),
-        ("youcom", "query", '"spring tide" moon OR sun height filetype:pdf'),
+        ("youcom", "query", '"spring tide" moon OR sun height -myth filetype:pdf'),
         ("openalex", "search", '"spring tide" (moon OR sun) height NOT myth'),
         (
             "arxiv",
@@ -48,7 +53,7 @@ def test_operators(name, field, text, ask):
         ("wikipedia", "-40 prefix:A gcc -Wall", "srsearch", '"-40" "prefix:A" gcc "-Wall"'),
         ("brave", "-40 lang:fr", "q", '"-40" "lang:fr"'),
         ("arxiv", "What is self-attention?", "search_query", 'all:"self-attention"'),
-        ("arxiv", "a) ANDNOT (cat:x", "search_query", 'all:a AND all:"ANDNOT" AND all:"cat x"'),
+        ("arxiv", "a) ANDNOT (cat:x", "search_query", "all:a ANDNOT cat:x"),
         ("arxiv", "the who", "search_query", "all:the AND all:who"),
         ("openalex", "-40 NOT cold?", "search", "40 not cold"),
     ],
@@ -109,7 +114,7 @@ def test_dates_locales_and_domains(name, options, fields, native, ask):
 
 @pytest.mark.parametrize(("name", "limit"), [("wikipedia", 300), ("brave", 400), ("tavily", 400)])
 def test_a_long_query_is_cut_to_the_limit_and_claims_no_phrase(name, limit, ask):
-    asked = ask(name, "tides " * 200 + '"full moon"')
+    asked = ask(name, f'"{"tides " * 200}" "full moon"')
     assert max(len(str(value)) for value in asked.fields.values()) <= limit
     assert not asked.applied
 
@@ -199,3 +204,30 @@ def test_searxng_is_identified_at_its_default_address(ask, default_urls):
     assert searxng.recognises(Response(200, b'{"instance_name": "x", "engines": []}'))
     for other in (b"OK", b"{}", b"null", b'{"engines": []}', b"<html>SearXNG</html>"):
         assert not searxng.recognises(Response(200, other))
+
+
+PIECES = """
+    ( ) (( -( " " - : * ? \\ [ ] ~ ^ | , & && AND OR NOT ANDNOT ti: cat: au: all: intitle: -tide
+    tide moon the cs.* x-y 潮 é site:org 10.5555/a 2403.01234 arXiv: submittedDate:[1 TO
+"""
+
+texts = st.lists(st.sampled_from([p + gap for p in PIECES.split() for gap in ("", " ")])).map(
+    "".join
+)
+
+
+@pytest.mark.parametrize("name", ["arxiv", "wikipedia", "openalex", "crossref"])
+@settings(max_examples=150)
+@given(texts)
+@example("(" * 1900 + "tide")
+@example("tide AND ( " * 150)
+def test_no_text_breaks_a_providers_syntax(name, ask, text):
+    try:
+        parse_query(text)
+    except ValueError:
+        reject()
+    asked = ask(name, text)
+    assume(not asked.provider.cannot_serve(asked.query))
+    [wire] = [kind("") for kind in FORMATS if kind.name == name]
+    request = Received(0, "GET", asked.path, asked.fields, {}, b"")
+    assert wire.read(request).text  # it raises where the service would answer 400

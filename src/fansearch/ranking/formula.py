@@ -17,7 +17,7 @@ class Formula:
     fit_prior: float = 0.5  # rows of perfect fit that every provider is credited with
     benefit_of_doubt: float = 0.4  # of the mean overlap, for a vouched row with no term
     everyday_papers: float = 0.45
-    loose_papers: float = 0.4  # on such a query, for a paper that lacks many of its terms
+    loose_papers: float = 0.4  # for a paper that lacks terms, beside rows that have them
     pdf: float = 0.25
     citations: float = 0.05  # for each tenfold
     freshness: float = 1  # the gain of news from this moment

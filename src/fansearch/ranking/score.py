@@ -66,13 +66,12 @@ def score(
 ) -> list[Scored]:
     scored = []
     shares = _overlaps(works, matches, trust, formula)
-    for work, page, share, count in zip(
-        works, matches.pages, shares, matches.anywhere, strict=True
-    ):
+    loose = _loose_papers(works, matches, trust)
+    for work, page, share, is_loose in zip(works, matches.pages, shares, loose, strict=True):
         overlap = 1 + formula.overlap * share
         total = votes.total(work) * overlap
         bonuses = _bonuses(query, work, formula)
-        if count < MOST_TERMS * len(matches.terms) and work[0].place in trust.needless:
+        if is_loose:
             bonuses["loose"] = formula.loose_papers
         for bonus in bonuses.values():
             total *= bonus
@@ -107,6 +106,18 @@ def reward_resemblance(ranked: list[Scored], matches: Matches, formula: Formula)
         if gain := min(gain, formula.most_resemblance):
             entry.bonuses["resemblance"] = 1 + gain
             entry.score *= 1 + gain
+
+
+def _loose_papers(works: Sequence[Work], matches: Matches, trust: Trust) -> list[bool]:
+    """Paper indexes are asked loosely, and their near misses must not crowd out real matches."""
+    needed = dict.fromkeys(trust.needless, MOST_TERMS * len(matches.terms))
+    for work, count in zip(works, matches.anywhere, strict=True):
+        if count == matches.found and work[0].listing.kind == "papers":
+            needed[work[0].place] = max(count, needed.get(work[0].place, 0))
+    return [
+        count < needed.get(work[0].place, 0)
+        for work, count in zip(works, matches.anywhere, strict=True)
+    ]
 
 
 def _lift_named(query: Query, scored: list[Scored], formula: Formula) -> None:

@@ -1,0 +1,1 @@
+"""What whole questions find at an arXiv that takes its query literally."""
