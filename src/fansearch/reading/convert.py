@@ -45,7 +45,7 @@ def file_type(data: bytes, url: str = "", content_type: str = "") -> str | None:
 def convert(data: bytes, url: str, content_type: str) -> Document:
     """Reads a page, a file or plain text. Raises `Unreadable`."""
     kind = file_type(data, url, content_type)
-    limit = limits.PDF_BYTES if kind else limits.PAGE_BYTES
+    limit = limits.FILE_BYTES if kind else limits.PAGE_BYTES
     if len(data) > limit:
         raise Unreadable("too_large", f"The file is over {limit // limits.MEGABYTE} MB.")
     if kind:

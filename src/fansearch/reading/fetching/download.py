@@ -107,9 +107,9 @@ class Download:
         encoding = response.headers.get("content-encoding", "")
         length = response.headers.get("content-length", "")
         stated = int(length) if length.isdecimal() else 0
-        if stated > limits.PDF_BYTES:
-            raise too_large(limits.PDF_BYTES)
-        decoder = Decoder(encoding, limits.PDF_BYTES)
+        if stated > limits.FILE_BYTES:
+            raise too_large(limits.FILE_BYTES)
+        decoder = Decoder(encoding, limits.FILE_BYTES)
         exact = stated and not encoding and "transfer-encoding" not in response.headers
         with BytesIO() as body:  # closed, so that a failure's traceback does not keep the bytes
             async for chunk in response.aiter_raw():
@@ -117,7 +117,7 @@ class Download:
                     before, size = body.tell(), body.tell() + body.write(piece)
                     if before < _TELLING_BYTES and file_type(body.getvalue(), url, content_type):
                         self._expect(file=True)
-                    limit = limits.PDF_BYTES if self._file else limits.PAGE_BYTES
+                    limit = limits.FILE_BYTES if self._file else limits.PAGE_BYTES
                     if size >= _TELLING_BYTES and max(size, stated) > limit:
                         raise too_large(limit)
                     if before <= limits.SMALL_DOWNLOAD_BYTES < size:
