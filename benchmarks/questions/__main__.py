@@ -1,21 +1,16 @@
 """python -m benchmarks.questions [--data FOLDER]"""
 
 from argparse import ArgumentParser
-from pathlib import Path
 from statistics import fmean
 
 from benchmarks.questions.scoring import SETS, judged_score, keywords_score
+from benchmarks.ranking.judged import add_data_option
 from benchmarks.tables import print_table
 
 HEADINGS = ("Queries", "nDCG@10", "Rows shuffled", "Any word", "No rows", "Requests a search")
 
 parser = ArgumentParser(description="Scores what questions find at a literal arXiv.")
-parser.add_argument(
-    "--data",
-    type=Path,
-    default=Path(__file__).resolve().parents[3] / "shared",
-    help="the folder that holds questions/scifact.papers.jsonl.gz and ranking/scifact.jsonl",
-)
+add_data_option(parser, "questions/scifact.papers.jsonl.gz, ranking/scifact.jsonl and the like")
 data = parser.parse_args().data
 
 if not (data / "questions").is_dir():

@@ -1,17 +1,11 @@
 """python -m benchmarks.ranking [--data FOLDER] [--tune]"""
 
 from argparse import ArgumentParser
-from pathlib import Path
 
 from benchmarks.ranking import cost, judged, quality, tuning
 
 parser = ArgumentParser(description="Scores ranking and merging, and measures their cost.")
-parser.add_argument(
-    "--data",
-    type=Path,
-    default=Path(__file__).resolve().parents[3] / "shared",
-    help="the folder that holds ranking/web.jsonl and the other judged sets",
-)
+judged.add_data_option(parser, "ranking/web.jsonl and the other judged sets")
 parser.add_argument("--tune", action="store_true", help="cross-validate the score's constants")
 options = parser.parse_args()
 folder = options.data / "ranking"

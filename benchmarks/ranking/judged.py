@@ -1,6 +1,7 @@
 """The judged sets, and nDCG@10 on them."""
 
 import json
+from argparse import ArgumentParser
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -38,6 +39,11 @@ class Case:
 
 Method = Callable[[Case], list[str]]
 Scores = list[list[float]]  # for each set with all providers, then for each set keyless
+
+
+def add_data_option(parser: ArgumentParser, holds: str) -> None:
+    beside_checkout = Path(__file__).resolve().parents[3] / "shared"
+    parser.add_argument("--data", type=Path, default=beside_checkout, help=f"a folder with {holds}")
 
 
 def load(folder: Path) -> list[list[Case]]:

@@ -12,13 +12,13 @@ from fansearch.ranking.formula import FORMULA
 
 WITHOUT = {
     "provider weights": {"weight_power": 0},
-    "each provider's own order": {"patience": 1e9},
+    "each provider's own order": {"halving_rank": 1e9},
     "provider fit": {"fit_power": 0},
     "term overlap": {"overlap": 0},
     "title against snippet": {"title_share": 0},
     "resemblance": {"resemblance": 0},
     "the benefit of the doubt": {"benefit_of_doubt": 0},
-    "the discount on papers": {"everyday_papers": 1},
+    "the discount on papers": {"everyday_papers": 1, "loose_papers": 1},
 }
 
 

@@ -10,7 +10,7 @@ from fansearch.ranking.formula import Formula
 FOLDS = 5
 CHOICES = {
     "weight_power": (2, 3, 4),
-    "patience": (6, 12, 24),
+    "halving_rank": (6, 12, 24),
     "fit_power": (1, 2, 3),
     "overlap": (4, 8, 16),
     "title_share": (0, 0.25, 0.5),

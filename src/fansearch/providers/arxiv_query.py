@@ -45,6 +45,8 @@ class Search(NamedTuple):
 
 @dataclass(slots=True)
 class _Clause:
+    """One condition of a query."""
+
     choices: list[str]  # in arXiv's syntax; any may match
     negated: bool
     words: list[str] = field(default_factory=list)  # where no operator binds them

@@ -71,6 +71,8 @@ class Rate:
 
 
 class Provider(ABC):
+    """One search service. Subclass it, and write `request()` and `parse()`."""
+
     name: ClassVar[str]
     default_url: ClassVar[str]
     weight: ClassVar[float] = 1.0

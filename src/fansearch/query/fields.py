@@ -12,6 +12,7 @@ _NO_SUBJECT = rf"(?:\bANDNOT |(?<![^\s(])(?:-(?=(?:{FIELDS}):)|(?=cat:))){_OPERA
 
 
 def has_fields(text: str) -> bool:
+    """Whether a query uses arXiv's own syntax."""
     return bool(_FIELDED.search(text))
 
 

@@ -67,6 +67,7 @@ def without_filters(text: str) -> str:
 
 
 def any_of(choices: Sequence[str]) -> str:
+    """The choices joined by OR, in brackets where there are several."""
     return choices[0] if len(choices) == 1 else f"({' OR '.join(choices)})"
 
 

@@ -33,6 +33,8 @@ RECENCY: dict[Recency, timedelta] = {
 
 
 class Term(NamedTuple):
+    """A word or a phrase to look for."""
+
     text: str
     phrase: bool = False
     in_title: bool = False
@@ -75,6 +77,8 @@ NO_OPERATORS = Operators()
 
 @dataclass(frozen=True, slots=True)
 class Query:
+    """One search's text and options, checked and parsed."""
+
     typed: str  # as the caller wrote it, operators included
     text: str  # the words and phrases to look for, without operators or quotes
     filters: frozenset[Filter] = frozenset()  # which filters were asked for

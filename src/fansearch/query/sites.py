@@ -40,6 +40,7 @@ class Site(NamedTuple):
 
 
 def parse_site(text: str) -> Site:
+    """Raises a ValueError that shows how to write a domain."""
     address = _DECORATION.sub("", text, count=1).rstrip("*")
     try:
         url = URL(f"https://{address}")

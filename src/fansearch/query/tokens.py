@@ -30,6 +30,8 @@ _COMMAND = re.compile(r"gcc|g\+\+|clang(?:\+\+)?|ls|rm|cp|ps|tar|grep|curl|chmod
 
 @dataclass(slots=True)
 class Token:
+    """An operator with its value, or a piece of text."""
+
     start: int  # where it stands in the query, without its brackets
     end: int
     name: str  # the operator; empty for text
@@ -41,6 +43,7 @@ class Token:
 
 
 def tokenize(text: str) -> Iterator[Token]:
+    """The tokens in order, each with the brackets that it opens and closes."""
     depth = 0
     in_command = False  # after `ls`, `-la` is a flag
     for found in _TOKEN.finditer(text):

@@ -19,6 +19,8 @@ CONTENDERS = 12
 
 
 class _Paper(NamedTuple):
+    """A paper that has been read, and which of the query's terms it has."""
+
     place: int  # in the engine's order
     text: str  # the title and the abstract, folded
     in_title: list[bool]  # for each term

@@ -5,8 +5,10 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True, slots=True)
 class Formula:
+    """How much each ingredient of the score counts."""
+
     weight_power: float = 3  # makes weights such as 1.2 and 0.9 differ enough to matter
-    patience: float = 6  # a vote halves this far down a list, divided by the number of terms
+    halving_rank: float = 6  # a vote halves this far down, divided by the number of terms
     fit_power: float = 1
     overlap: float = 16  # the gain from having every term, in the title
     title_share: float = 0.5  # of a term's worth, the part that it earns only in the title

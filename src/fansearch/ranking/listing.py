@@ -22,6 +22,8 @@ class Listing:
 
 @dataclass(slots=True)
 class Ranking:
+    """The merged rows, and what was wrong with each provider's list."""
+
     rows: list[Row]  # fresh and JSON-ready, best first, at most `query.max_results`
     off_topic: frozenset[str]  # providers that answered another question
     dropped: Mapping[str, int]  # per provider, hits that broke a filter

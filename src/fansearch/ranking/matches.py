@@ -19,6 +19,7 @@ class Matches:
 
 
 def match(terms: list[Term], works: Sequence[Work]) -> Matches:
+    """Counts the terms in each work's title and text."""
     pages: list[Traits | None] = []
     texts, title_ends = [], []
     for work in works:

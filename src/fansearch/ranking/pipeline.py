@@ -25,6 +25,7 @@ _by_score = attrgetter("score")
 def rank_listings(
     query: Query, listings: Sequence[Listing], *, explain: bool = False, formula: Formula = FORMULA
 ) -> Ranking:
+    """The best rows of the providers' lists, each work once."""
     # Every later step follows this order, so none depends on who answered first.
     listings = sorted(listings, key=lambda listing: (-listing.weight, listing.provider))
     dropped = {}

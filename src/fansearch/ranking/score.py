@@ -21,6 +21,8 @@ MOST_TERMS = 0.75
 
 @dataclass(slots=True)
 class Scored:
+    """A work with its score and the parts of it."""
+
     score: float  # the votes, times the overlap, times each bonus
     work: Work
     page: Traits | None
@@ -42,10 +44,10 @@ class Votes:
             for listing, share in zip(listings, fit, strict=True)
         ]
         # A long query has few right answers, which engines put first; a short one has many.
-        self.patience = formula.patience / max(matches.found, 1)
+        self.halving_rank = formula.halving_rank / max(matches.found, 1)
 
     def of(self, place: int, rank: int) -> float:
-        return self.first[place] * (self.patience + 1) / (self.patience + rank)
+        return self.first[place] * (self.halving_rank + 1) / (self.halving_rank + rank)
 
     def total(self, work: Work) -> float:
         total, last = 0.0, -1
@@ -64,6 +66,7 @@ def score(
     votes: Votes,
     formula: Formula,
 ) -> list[Scored]:
+    """Each work with its score, in the order given."""
     scored = []
     shares = _overlaps(works, matches, trust, formula)
     loose = _loose_papers(works, matches, trust)

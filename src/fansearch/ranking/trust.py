@@ -34,6 +34,7 @@ def weigh(
     matches: Matches,
     formula: Formula,
 ) -> Trust:
+    """Judges each list by how many of the query's terms its rows have."""
     terms, rows, worded = ([0.0] * len(listings) for _ in range(3))
     for work, page, count in zip(works, matches.pages, matches.anywhere, strict=True):
         if page and not page.text.isspace():
@@ -51,7 +52,8 @@ def weigh(
 
     bar = max(SUSPECT_FIT * best, SUSPECT_TERMS, min(1, SUSPECT_SHARE * len(matches.terms)))
     good = {place for place, mean in means.items() if mean >= bar}
-    registries = {copy.place for work in works if is_named(query, work) for copy in work}
+    named = [work for work in works if is_named(query, work)] if query.identifiers else []
+    registries = {copy.place for work in named for copy in work}
     suspects = [
         place
         for place, listing in enumerate(listings)
@@ -74,7 +76,7 @@ def weigh(
 
 def is_named(query: Query, work: Work) -> bool:
     """Whether this is a paper whose identifier the query gives."""
-    return bool(query.identifiers) and any(
+    return any(
         paper.value in (copy.traits.doi, copy.traits.arxiv)
         for paper in query.identifiers
         for copy in work

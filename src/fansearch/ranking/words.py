@@ -38,6 +38,8 @@ _ASCII = bytes(
 
 
 class Term(NamedTuple):
+    """A word of the query, as it is looked for in folded text."""
+
     start: str  # how every form of the word begins in folded text
     stem: str | None  # None where `start` is all there is to match
 
@@ -55,6 +57,12 @@ def terms_of(text: str) -> list[Term]:
     folded = fold(text)
     words = folded.split()
     spaced = [word for word in words if not _is_unspaced(word[0])]
+    terms = _unspaced_terms(folded, words) if len(spaced) < len(words) else []
+    terms += [_term(word) for word in spaced if word not in STOP_WORDS]
+    return list(dict.fromkeys(terms or map(_term, spaced)))[:MAX_TERMS]
+
+
+def _unspaced_terms(folded: str, words: list[str]) -> list[Term]:
     pairs = [
         f" {first}  {second} "
         for first, second in pairwise(words)
@@ -62,9 +70,7 @@ def terms_of(text: str) -> list[Term]:
     ]
     paired = "".join(pairs)
     lone = [f" {word} " for word in words if _is_unspaced(word[0]) and word not in paired]
-    terms = [Term(start, None) for start in pairs + lone]
-    terms += [_term(word) for word in spaced if word not in STOP_WORDS]
-    return list(dict.fromkeys(terms or map(_term, spaced)))[:MAX_TERMS]
+    return [Term(start, None) for start in pairs + lone]
 
 
 def positions(term: Term, texts: Sequence[str]) -> list[int]:
@@ -84,10 +90,12 @@ def positions(term: Term, texts: Sequence[str]) -> list[int]:
 
 @lru_cache(maxsize=8192)
 def stem(word: str) -> str:
+    """By the rules of Russian for Cyrillic, and otherwise of English."""
     language = "russian" if "а" <= word[0] <= "я" else "english"
     return str(Stemmer(language, 0).stemWord(word))  # a stemmer is not safe to share among threads
 
 
+@lru_cache(maxsize=8192)
 def _term(word: str) -> Term:
     root = stem(word)
     if len(root) < 3 and root == word:

@@ -34,7 +34,7 @@ _NAMED_PAPERS = re.compile(r"(?:^|\b[Tt]he )\w+ papers")  # the Panama papers
 _TIMELY = re.compile("(?i)latest|new|recent|articles|papers|preprints|research|studies")
 _YEAR = re.compile(r"(?:(?<= )(?:in|from|since) 20[2-9]\d\b|(?<= )20[2-9]\d(?=[.?]?$))")
 _CLITIC = re.compile(r"(?i)^(?:[cdjlmnst]|qu|dell|nell)'(?=[aeiouhéè])|'(?:s|re|ve|ll|d|m)$")
-_SQL_LIKE = re.compile(r"\b(?:IS NOT [A-Z]++|NOT (?:NULL|IN|EXISTS))\b|\S++")
+_WORD = re.compile(r"\b(?:IS NOT [A-Z]++|NOT (?:NULL|IN|EXISTS))\b|\S++")  # SQL stays whole
 _PUNCTUATION = "\"'“”„‘«»()[]{}<>,;:?!¿¡…—–*`。、，？！「」"
 _FUNCTION_WORDS = STOP_WORDS | frozenset(
     """anyone anything cannot else far how just many may might more most much must no one only
@@ -70,6 +70,7 @@ def subject(query: Query) -> str:
 
 
 def without_identifiers(text: str) -> str:
+    """Empty where only punctuation is left."""
     rest = split_identifiers(text)[1]
     return rest if any(map(str.isalnum, rest)) else ""
 
@@ -152,7 +153,7 @@ def _is_name(talk: re.Match[str]) -> bool:
 
 
 def _words(text: str) -> list[str]:
-    pieces = _SQL_LIKE.findall(text.replace("’", "'"))
+    pieces = _WORD.findall(text.replace("’", "'"))
     words = [piece.strip(_PUNCTUATION).rstrip(_PUNCTUATION + ".") for piece in pieces]
     if "'" in text or "’" in text:
         words = [_CLITIC.sub("", word) for word in words]

@@ -9,6 +9,7 @@ ONLY_LOOKED_UP = "Only the identifier was looked up; search for the other words 
 
 
 def listing(papers: Sequence[Identifier]) -> str:
+    """The first few, for a message."""
     more = f" and {len(papers) - 3} more" if len(papers) > 3 else ""
     return ", ".join(map(str, papers[:3])) + more
 
