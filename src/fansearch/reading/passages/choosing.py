@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from fansearch.ranking.words import Term, fold, positions, terms_of
 from fansearch.reading.document import page_mark
-from fansearch.reading.passages.links import without_links
+from fansearch.reading.passages.links import TARGET, without_links
 from fansearch.reading.passages.splitting import Span, cut, has_words, split
 from fansearch.reading.sanitize import escape_page_marks
 from fansearch.tokens import estimate_tokens
@@ -87,7 +87,7 @@ def best_first(text: str, spans: Sequence[Span], query: str) -> list[Span]:
     own = scores(query, bodies, [span.heading for span in spans])
     total = [score + _FOLLOWER_SHARE * last for score, last in zip(own, [0, *own], strict=False)]
     order = sorted(range(len(spans)), key=lambda index: -total[index])
-    return [spans[index] for index in order if total[index] and has_words(bodies[index])]
+    return [spans[at] for at in order if total[at] and has_words(TARGET.sub("", bodies[at]))]
 
 
 def scores(query: str, bodies: Sequence[str], headings: Sequence[str] = ()) -> list[float]:
