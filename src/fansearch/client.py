@@ -1,25 +1,25 @@
-"""The library's front door. It checks arguments, and hands the work to the background loop."""
+"""The library's public class. It checks arguments, and hands the work to the background loop."""
 
 from collections.abc import AsyncGenerator, Awaitable, Callable, Iterable
+from dataclasses import replace
 from functools import partial
 from importlib import import_module
-from time import monotonic
 from typing import TYPE_CHECKING, Any, Self, TypeVar, Unpack
 
 import anyio
 
-from fansearch import phrasings
+from fansearch import clock, phrasings
+from fansearch.background import ResultStream
 from fansearch.engine import runtime
-from fansearch.engine.plan import Names
 from fansearch.engine.request import (
     BatchOptions,
+    Names,
     Options,
     SearchRequest,
+    make_batch,
     make_request,
-    make_requests,
 )
 from fansearch.engine.search import Engine
-from fansearch.engine.stream import ResultStream
 from fansearch.errors import SearchUnavailable
 from fansearch.results import Results
 from fansearch.settings import Settings
@@ -72,9 +72,31 @@ class InternetSearch:
         exclude_providers: Names = None,
         **options: Unpack[Options],
     ) -> Results:
-        """The best rows of all providers. Raises `ValueError` for a bad argument, nothing else."""
-        order = self._order(query, max_results, exclude_providers, options)
-        return await self._call(phrasings.search, self._engine, order)
+        """The best rows of all providers, with what became of each.
+
+        A provider's failure is an outcome in the results, never an exception.
+
+        Args:
+            query: A question, keywords or an identifier, with any operators such as `site:`.
+            max_results: How many rows, from 1 to 100.
+            exclude_providers: Names of providers that are not to be asked.
+            **options:
+                `queries`: up to four further phrasings, whose rows are fused with the query's.
+                `providers`: the only ones to ask.
+                `vertical`: "web", "news" or "scholar".
+                `include_domains`, `exclude_domains`: domains, with their subdomains.
+                `recency`, `after`, `before`: bounds on the date of publication.
+                `country`, `language`: the locale, as codes or names.
+                `mode`: how long to wait for slow providers: "fast", "balanced" or "thorough".
+                `deadline`: seconds after which the call returns with what has arrived.
+                `fresh`: skip the cache.
+                `explain`: add the parts of each row's score.
+
+        Raises:
+            ValueError: An argument is bad. Nothing has been sent.
+        """
+        request = self._request(query, max_results, exclude_providers, options)
+        return await self._call(phrasings.search, self._engine, request)
 
     async def search_answered(
         self,
@@ -97,8 +119,7 @@ class InternetSearch:
         **options: Unpack[Options],
     ) -> AsyncGenerator[Results, None]:
         """The results so far, each time a provider ends. The last are those of `search()`."""
-        order = self._order(query, max_results, exclude_providers, options)
-        with self._stream(order) as snapshots:
+        with self._stream(query, max_results, exclude_providers, options) as snapshots:
             async for results in snapshots:
                 yield results
 
@@ -114,7 +135,9 @@ class InternetSearch:
     ) -> list[Results]:
         """One `Results` per query, in order. All are checked before any is sent.
 
-        A `deadline` is each search's own. `on_result` hears of each as it ends, with its place.
+        A query waits its turn at the providers that it needs, and waits out a short outage.
+        A `deadline` is each search's own. `concurrency` searches run at a time, and `on_result`
+        hears of each as it ends, with its place.
         """
         done: dict[int, Results] = {}
         with self._batch(queries, max_results, exclude_providers, concurrency, options) as batch:
@@ -126,13 +149,15 @@ class InternetSearch:
 
     async def providers(self, *, check: bool = False) -> "list[ProviderStatus]":
         """Who is on and why, which hosts get queries, breakers and spend. `check` tries each."""
-        from fansearch.engine.status import audit
+        from fansearch.engine.status import provider_statuses
 
-        return await self._call(audit, self._engine, check)
+        return await self._call(provider_statuses, self._engine, check)
 
     async def clear_cache(self) -> None:
-        """Forgets cached answers and row ids. Breakers, pacing and spend stay."""
-        await self._call(lambda: self._engine.runtime.store(self._engine.store_url).clear())
+        """Forgets cached answers, pages and row ids. Breakers, pacing and spend stay."""
+        if self._reader:
+            await self._read(lambda reader: reader.clear_cache())
+        await self._call(lambda: self._engine.stores()[0].clear())
 
     async def extract_content(
         self,
@@ -142,15 +167,26 @@ class InternetSearch:
         query: str | None = None,
         max_tokens: int | None = None,
         offset: int = 0,
+        fresh: bool = False,
         **options: Any,
     ) -> dict[str, Any]:
-        """A page or PDF, by URL or row id, as Markdown. A bad page gives `success` false."""
-        options |= {"query": query, "max_tokens": max_tokens, "offset": offset}
+        """A page or file as Markdown. One that cannot be read gives `success` false, and why.
+
+        Args:
+            url: A URL, or the id of a row that a search returned.
+            query: With `max_tokens`, chooses the passages that answer it.
+            max_tokens: The most text to give.
+            offset: Where to go on, from an earlier reply's `next_offset`.
+            fresh: Skip the cache.
+            **options: `deadline` in seconds, `proxy`, and `details` for links and metadata.
+        """
+        options |= {"query": query, "max_tokens": max_tokens, "offset": offset, "fresh": fresh}
         return await self._read(lambda reader: reader.extract(url, **options))
 
     async def extract_many(self, /, urls: Iterable[str], **options: Any) -> list[dict[str, Any]]:
         """`extract_content()` for several URLs at once: one entry each, in order."""
-        return await self._read(lambda reader: reader.extract_many(urls, **options))
+        listed = [urls] if isinstance(urls, str) else list(urls)  # on the caller's thread
+        return await self._read(lambda reader: reader.extract_many(listed, **options))
 
     async def search_and_extract(
         self, query: str, result_index: int = 0, max_results: int = 10
@@ -180,25 +216,28 @@ class InternetSearch:
         The `deadline` (30 s by default) covers all of it; the search may take half.
         """
         _check_count("max_tokens", max_tokens)
-        order = self._order(query, max_results, exclude_providers, options)
-        seconds = order.deadline if options.get("deadline") else RESEARCH_SECONDS
-        order.deadline = seconds / 2
-        results = await self._call(phrasings.search, self._engine, order)
-        left = max(0.001, order.started_at + seconds - monotonic())
+        request = self._request(query, max_results, exclude_providers, options)
+        seconds = request.deadline if options.get("deadline") else RESEARCH_SECONDS
+        request = replace(request, deadline=seconds / 2)
+        results = await self._call(phrasings.search, self._engine, request)
+        left = max(0.001, request.started_at + seconds - clock.monotonic())
         return await self._read(
-            lambda it: it.research(results, max_tokens=max_tokens, deadline=left)
+            lambda it: it.research(
+                results, max_tokens=max_tokens, deadline=left, fresh=request.fresh
+            )
         )
 
     async def check_quote(self, /, url_or_id: str, quote: str, **options: Any) -> dict[str, Any]:
-        """Whether the source really holds the quote, with the closest passage."""
+        """Whether the source really holds the quote, with the closest passage.
+
+        The options are `deadline`, in seconds, and `fresh`, which skips the cache.
+        """
         return await self._read(lambda reader: reader.check_quote(url_or_id, quote, **options))
 
-    def _order(
+    def _request(
         self, query: str, max_results: int, exclude: Names, options: Options
     ) -> SearchRequest:
-        return make_request(
-            self.settings, self._engine.roster, query, max_results, exclude, options
-        )
+        return make_request(self._engine.providers, query, max_results, exclude, options)
 
     def _batch(
         self,
@@ -209,24 +248,18 @@ class InternetSearch:
         options: BatchOptions,
     ) -> ResultStream[tuple[int, Results]]:
         _check_count("concurrency", concurrency)
-        orders = make_requests(self._order, queries, max_results, exclude, options)
-        waiting = enumerate(orders)
+        requests = make_batch(self._engine.providers, queries, max_results, exclude, options)
+        return ResultStream(
+            self._engine.runtime.loop, partial(self._engine.batch, requests, concurrency)
+        )
 
-        async def work(emit: Callable[[tuple[int, Results]], None]) -> None:
-            for place, order in waiting:
-                order.started_at = monotonic()
-                emit((place, await phrasings.search(self._engine, order)))
+    def _stream(
+        self, query: str, max_results: int, exclude: Names, options: Options
+    ) -> ResultStream[Results]:
+        request = self._request(query, max_results, exclude, options)
 
-        async def produce(emit: Callable[[tuple[int, Results]], None]) -> None:
-            async with anyio.create_task_group() as group:
-                for _ in range(min(concurrency, len(orders))):
-                    group.start_soon(work, emit)
-
-        return ResultStream(self._engine.runtime.loop, produce)
-
-    def _stream(self, order: SearchRequest) -> ResultStream[Results]:
         async def produce(emit: Callable[[Results], None]) -> None:
-            emit(await phrasings.search(self._engine, order, emit))
+            emit(await phrasings.search(self._engine, request, emit))
 
         return ResultStream(self._engine.runtime.loop, produce)
 
@@ -234,11 +267,12 @@ class InternetSearch:
         return await self._engine.runtime.loop.call(function, *args)
 
     async def _read(self, use: "Callable[[Reader], Awaitable[T]]") -> T:
-        if self._reader is None:  # importing it takes too long for any event loop to wait
-            await anyio.to_thread.run_sync(import_module, "fansearch.reading.reader")
-        from fansearch.reading.reader import Reader
-
         async def with_reader(now: runtime.Runtime) -> T:
+            if self._reader is None:  # importing it takes too long for any event loop to wait
+                load = partial(anyio.to_thread.run_sync, import_module, "fansearch.reading.reader")
+                await now.imports.run("reader", load)
+            from fansearch.reading.reader import Reader
+
             if self._reader is None or self._reader[0] is not now:  # as after a fork
                 self._reader = now, Reader(self.settings, self._engine.recall)
             return await use(self._reader[1])

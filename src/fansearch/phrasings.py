@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import anyio
 
+from fansearch.engine.cache import remember_ids
 from fansearch.engine.request import SearchRequest
 from fansearch.engine.search import Engine
 from fansearch.ranking.fusion import fuse
@@ -32,7 +33,9 @@ async def search(engine: Engine, request: SearchRequest, on_progress: OnProgress
     async with anyio.create_task_group() as group:
         for place in range(len(requests)):
             group.start_soon(run, place)
-    return _combined(request, latest)
+    results = _combined(request, latest)
+    remember_ids(*engine.stores(), results)  # a fused row may have gained a PDF
+    return results
 
 
 def _combined(request: SearchRequest, parts: Sequence[Results]) -> Results:

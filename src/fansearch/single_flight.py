@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Callable, Coroutine, Hashable
+from contextvars import Context
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
@@ -12,11 +13,13 @@ class Closed(Exception):
     """The work was cancelled by `close()` while this caller waited for it."""
 
 
-@dataclass
-class _Flight(Generic[T]):
-    """Work under way, and how many wait for it."""
+@dataclass(slots=True, eq=False)
+class Flight(Generic[T]):
+    """Work under way, what it shows of its progress, and how many wait for it."""
 
+    key: Hashable
     task: asyncio.Task[T]
+    progress: Any = None
     waiting: int = 0
 
 
@@ -24,8 +27,8 @@ class SingleFlight(Generic[T]):
     """Shares work in flight among callers with the same key. Belongs to one event loop."""
 
     def __init__(self) -> None:
-        self._flights: dict[Hashable, _Flight[T]] = {}
-        self._tasks: set[asyncio.Task[T]] = set()
+        self._joinable: dict[Hashable, Flight[T]] = {}
+        self.running: dict[asyncio.Task[T], Flight[T]] = {}
 
     async def run(
         self, key: Hashable, work: Callable[[], Coroutine[Any, Any, T]], *, fresh: bool = False
@@ -34,28 +37,42 @@ class SingleFlight(Generic[T]):
 
         `fresh` starts it anew; later callers join that run, and earlier ones keep theirs.
         """
-        flight = self._flights.get(key)
-        if fresh or flight is None or flight.task.done():
-            flight = self._flights[key] = _Flight(asyncio.create_task(work()))
-            self._tasks.add(flight.task)
-            flight.task.add_done_callback(self._tasks.discard)
-        flight.waiting += 1
+        flight = (None if fresh else self.join(key)) or self.start(key, work())
         try:
             await asyncio.wait([flight.task])
         finally:
-            flight.waiting -= 1
-            if not flight.waiting:
-                flight.task.cancel()
-                if self._flights.get(key) is flight:
-                    del self._flights[key]
+            self.leave(flight)
         if flight.task.cancelled():
             raise Closed
         return flight.task.result()
 
-    async def close(self) -> None:
-        """Cancels all work and waits for it to end. New work may be started afterwards."""
-        self._flights.clear()
-        if tasks := list(self._tasks):
+    def join(self, key: Hashable) -> Flight[T] | None:
+        """The work under way for this key, if there is any. The caller must `leave()` it."""
+        flight = self._joinable.get(key)
+        if flight is None or flight.task.done():
+            return None
+        flight.waiting += 1
+        return flight
+
+    def start(self, key: Hashable, work: Coroutine[Any, Any, T], progress: Any = None) -> Flight[T]:
+        """Starts work that others may join. The caller must `leave()` it."""
+        task = asyncio.create_task(work, context=Context())  # it belongs to no one caller
+        flight = self._joinable[key] = self.running[task] = Flight(key, task, progress, waiting=1)
+        task.add_done_callback(self.running.pop)
+        return flight
+
+    def leave(self, flight: Flight[T], *, cancel: bool = True) -> None:
+        """Work that one caller gave up on may be hung, so no new caller joins it."""
+        if self._joinable.get(flight.key) is flight:
+            del self._joinable[flight.key]
+        flight.waiting -= 1
+        if cancel and not flight.waiting:
+            flight.task.cancel()
+
+    async def close(self, only: Callable[[Flight[T]], bool] = lambda _: True) -> None:
+        """Cancels work and waits for it to end. New work may be started afterwards."""
+        if tasks := [task for task, flight in self.running.items() if only(flight)]:
             for task in tasks:
+                self._joinable.pop(self.running[task].key, None)
                 task.cancel()
             await asyncio.wait(tasks)

@@ -5,8 +5,7 @@ from functools import partial, wraps
 from typing import Any, Concatenate, ParamSpec, Self, TypeVar, Unpack
 
 from fansearch.client import InternetSearch
-from fansearch.engine.plan import Names
-from fansearch.engine.request import BatchOptions, Options
+from fansearch.engine.request import BatchOptions, Names, Options
 from fansearch.results import Results
 from fansearch.settings import Settings
 
@@ -26,6 +25,8 @@ def _blocking(
 
 
 class SyncInternetSearch:
+    """`InternetSearch`, whose calls block until they are done."""
+
     def __init__(self, settings: Settings | None = None, **overrides: Any) -> None:
         self._client = InternetSearch(settings, **overrides)
         self.settings = self._client.settings
@@ -44,10 +45,14 @@ class SyncInternetSearch:
     providers = _blocking(InternetSearch.providers)
     clear_cache = _blocking(InternetSearch.clear_cache)
     extract_content = _blocking(InternetSearch.extract_content)
-    extract_many = _blocking(InternetSearch.extract_many)
     search_and_extract = _blocking(InternetSearch.search_and_extract)
     research = _blocking(InternetSearch.research)
     check_quote = _blocking(InternetSearch.check_quote)
+
+    def extract_many(self, /, urls: Iterable[str], **options: Any) -> list[dict[str, Any]]:
+        """`extract_content()` for several URLs at once. `urls` is read on this thread."""
+        listed = urls if isinstance(urls, str) else list(urls)
+        return _blocking(InternetSearch.extract_many)(self, listed, **options)
 
     def stream(
         self,
@@ -57,8 +62,7 @@ class SyncInternetSearch:
         **options: Unpack[Options],
     ) -> Iterator[Results]:
         """The results so far, each time a provider ends. The last are those of `search()`."""
-        order = self._client._order(query, max_results, exclude_providers, options)
-        with self._client._stream(order) as snapshots:
+        with self._client._stream(query, max_results, exclude_providers, options) as snapshots:
             yield from snapshots
 
     def search_many(

@@ -6,7 +6,6 @@ import respx
 from hypothesis import given
 from hypothesis import strategies as st
 
-from fansearch.engine import fetch
 from fansearch.engine.state import CircuitBreaker
 from fansearch.testing import Reply
 
@@ -18,33 +17,33 @@ def ask(search, query="bees", **options):
 @given(st.lists(st.tuples(st.sampled_from(["ok", "fail", "neither", "lost"]), st.floats(0, 9))))
 def test_the_breaker_agrees_with_a_plain_model(calls):
     breaker, now, failures, blocked_until = CircuitBreaker(), 0.0, 0, None
-    for ticket, (ending, pause) in enumerate(calls):
+    for lease, (ending, pause) in enumerate(calls):
         now += pause
         assert breaker.allows(now) == (blocked_until is None or now >= blocked_until)
         if not breaker.allows(now):
             continue
         if not breaker.closed:
-            breaker.start_probe(str(ticket), now + 5)
+            breaker.start_probe(str(lease), now, now + 5)
             assert not breaker.allows(now)
         if ending == "ok":
             breaker.succeed()
             failures, blocked_until = 0, None
         elif ending == "fail":
-            breaker.fail(str(ticket), "down", now, threshold=3, recovery=10)
+            assert breaker.counts(str(lease), sent_at=now)
+            breaker.fail("down", now, threshold=3, recovery=10)
             failures += 1
             blocked_until = now + 10 if failures >= 3 else None
         elif ending == "neither":
-            breaker.release(str(ticket), now)
+            breaker.release(str(lease), now)
         elif blocked_until is not None:
             blocked_until = now + 5
 
 
 def test_a_straggler_does_not_keep_the_breaker_open_longer():
     breaker = CircuitBreaker()
-    breaker.fail("a", "down", now=0, threshold=1, recovery=10)
-    breaker.fail("b", "down", now=9, threshold=1, recovery=10)
+    breaker.fail("down", now=0, threshold=1, recovery=10)
 
-    assert breaker.allows(10)
+    assert not breaker.counts("straggler", sent_at=0)
 
 
 def test_it_opens_after_eight_in_a_row_for_all_instances(make, stand_ins, caplog):
@@ -77,19 +76,6 @@ def test_a_timeout_counts_and_is_not_retried(make, stand_ins, fault):
     assert stand_ins["serper"].request_count <= 1
 
 
-def test_exactly_one_probe_goes_through(make, stand_ins):
-    search = make(fansearch_breaker_threshold=1, fansearch_breaker_recovery_seconds=0.05)
-    stand_ins["serper"].script("garbage")
-    ask(search)
-    time.sleep(0.06)
-
-    batch = search.search_many([f"bees {n}" for n in range(10)], providers="serper")
-
-    statuses = sorted(results.providers["serper"].status for results in batch)
-    assert statuses == ["circuit_open"] * 9 + ["ok"]
-    assert ask(search).status == "ok"
-
-
 def test_an_odd_query_and_a_short_deadline_are_not_held_against_it(make, stand_ins):
     search = make(fansearch_breaker_threshold=1)
     stand_ins["serper"].script(Reply(400, b'{"message": "Odd"}'), "hang")
@@ -108,15 +94,6 @@ def test_a_request_that_outlives_its_search_still_counts(make, stand_ins, eventu
     assert ask(search, deadline=0.1).status == "late"
 
     eventually(lambda: status_of(search, "serper").breaker == "open")
-
-
-def test_closing_counts_a_request_that_is_long_overdue(make, stand_ins, monkeypatch):
-    monkeypatch.setitem(fetch._OVERDUE_WITHOUT_HISTORY, False, 0.01)
-    stand_ins["serper"].fault = "hang"
-    with make(fansearch_breaker_threshold=1) as search:
-        ask(search, deadline=0.2)
-
-    assert ask(search).status == "circuit_open"
 
 
 def test_closing_releases_a_probe(make, stand_ins):

@@ -83,7 +83,7 @@ def test_a_late_answer_fills_it(search, stand_ins, eventually):
     stand_ins["serper"].delay = 0.3
     assert search.search("bees", providers="serper", deadline=0.15) == []
 
-    eventually(lambda: not search._client._engine.runtime.calls)
+    eventually(lambda: not search._client._engine.runtime.fetches.running)
 
     assert search.search("bees", providers="serper").providers["serper"].cached
 

@@ -55,7 +55,7 @@ def test_cancellation_reaches_a_queued_request(stand_ins, backend, eventually):
         return scope.cancelled_caught
 
     assert anyio.run(use, backend=backend)
-    eventually(lambda: not search._engine.runtime.calls)
+    eventually(lambda: not search._engine.runtime.fetches.running)
     assert len(stand_ins["arxiv"].requests) == 1
 
 

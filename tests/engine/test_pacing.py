@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from fansearch.engine.errors import parse_retry_after
+from fansearch.engine.send import parse_retry_after
 from fansearch.engine.state import DailyUsage, RateLimiter
 from fansearch.providers.base import Rate
 from fansearch.testing import Reply, reset
@@ -20,7 +20,7 @@ def test_no_window_holds_more_than_the_rate(requests, pauses):
     for pause in pauses:
         now += pause
         if not pace.delay(rate, now):
-            pace.start(rate, "ticket", now, now + 1)
+            pace.start(rate, "lease", now, now + 1)
             sent.append(now)
 
     assert all(late - early >= 3 for early, late in zip(sent, sent[requests:], strict=False))
@@ -80,7 +80,7 @@ def test_concurrency_is_capped(make, stand_ins):
 def test_a_queued_request_is_not_sent_once_enough_has_arrived(make, stand_ins, status_of):
     search = make(fansearch_pacing=True, fansearch_breaker_threshold=1)
 
-    batch = search.search_many(queries(12), providers="searxng,arxiv")
+    batch = search.search_many(queries(12), providers="searxng,arxiv", mode="fast")
 
     outcomes = sorted((it.providers["arxiv"].status, it.providers["arxiv"].reason) for it in batch)
     assert outcomes == [("ok", None)] + [("rate_limited", "paced")] * 11

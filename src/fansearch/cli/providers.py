@@ -29,7 +29,7 @@ def command(check: bool, as_json: bool, demo: bool) -> None:
 
 
 def _lines(status: ProviderStatus) -> Iterator[str]:
-    state = "on" if status.on else "stand-in" if status.stand_in else "off"
+    state = "on" if status.on else "fallback" if status.stand_in else "off"
     unused_key = f" ({status.key} is found, but not used)" if status.key and not status.on else ""
     head = click.style(f"{status.name:<17}{state:<10}", bold=status.on, dim=state == "off")
     yield f"{head}{status.why}{unused_key}"

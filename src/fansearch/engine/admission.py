@@ -1,6 +1,7 @@
-"""One call's dealings with the store: may it send, and what came of it.
+"""May a request be sent, and what came of it?
 
-Each step is atomic, so breaker, rest, budget and pace hold across all who share the store.
+Each step is one atomic update of the store, so breaker, cooldown, daily limit and rate hold across
+all who share it.
 """
 
 from __future__ import annotations  # or the steps' annotations are built for every request
@@ -8,226 +9,290 @@ from __future__ import annotations  # or the steps' annotations are built for ev
 import asyncio
 import logging
 import os
-import time
+from bisect import insort
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, field, replace
+from math import ceil, inf
+from typing import NamedTuple
 
-from fansearch.engine import errors, telemetry
+from fansearch import clock
+from fansearch.engine import telemetry
 from fansearch.engine.configured import ConfiguredProvider
-from fansearch.engine.errors import NotSent
-from fansearch.engine.runtime import Runtime
-from fansearch.engine.state import DailyUsage, ProviderState, State
+from fansearch.engine.request import Priority
+from fansearch.engine.send import OurFailure
+from fansearch.engine.state import KEY_PAUSE_SECONDS, Cooldown, DailyUsage, ProviderState, Timing
 from fansearch.providers.base import Failure
-from fansearch.store.protocol import STALL_SECONDS, Store, StoreUnavailable
+from fansearch.results import Outcome, Status
+from fansearch.store.protocol import Store, StoreUnavailable
 
 log = logging.getLogger("fansearch")
 
-_POLL_SECONDS = 0.05  # another process may free a slot without telling us
+_POLL_SECONDS = 0.05  # another process may free a slot, or end an outage, without telling us
+_OUTAGE_POLL_SECONDS = 1.0
 _LEASE_MARGIN_SECONDS = 1.0
-_LEAST_STORE_SECONDS = 0.25
+BRIEF_OUTAGE = 30  # seconds that any batch waits out
+_LONGEST_PAUSE = 300  # an outage's first pause is waited out too, up to this
+_STATUS: dict[str, Status] = {"timeout": "timeout", "rate_limit": "rate_limited"}
+_KEY_REASONS = ("bad_key", "quota")
 
 
-def records_of(channel: ConfiguredProvider) -> dict[str, type]:
-    return {f"health:{channel.identity}": ProviderState, f"spend:{channel.name}": DailyUsage}
+class NotSent(Exception):
+    """We chose not to send the request. That says nothing of the provider's health."""
+
+    def __init__(self, outcome: Outcome) -> None:
+        self.outcome = outcome
 
 
-async def store_for(runtime: Runtime, channel: ConfiguredProvider, time_left: float) -> Store:
-    """The channel's store, or memory where finding out that it hangs would cost the search.
+class Permit(NamedTuple):
+    """Leave to send one request."""
 
-    A daily limit, or a rate of one request at a time, is never kept from memory for haste.
-    """
-    store = runtime.store(channel.store_url)
-    strict = channel.daily_limit is not None or (channel.rate and channel.rate.requests == 1)
-    if strict or time_left >= 2 * STALL_SECONDS:
-        return store
-    reply = store.update(records_of(channel), lambda *_: None)
-    if not reply.done():
-        await asyncio.wait([reply], timeout=max(_LEAST_STORE_SECONDS, time_left / 3))
-    return store if reply.done() else runtime.store("memory")
+    is_probe: bool  # of an open breaker
+    timing: Timing
+
+
+@dataclass(frozen=True, slots=True)
+class Hold:
+    """Why a request is not sent yet. The times are on the monotonic clock."""
+
+    outcome: Outcome  # to report, should the search not wait
+    earliest: float
+    expected: float  # if all who are ahead in the queue stay there
+    is_retry: bool = False
 
 
 @dataclass(slots=True)
-class Permit:
-    """Leave to send one request."""
+class ProviderQueue:
+    """This process's requests that wait for one provider. Only the first asks the store."""
 
-    is_probe: bool
-    patience: float | None
-    overdue_after: float | None
+    turns: list[tuple[Priority, asyncio.Event]] = field(default_factory=list)
+    hold: Hold | None = None  # what the first waits for
+    give_up_at: float | None = None  # from then on, the present outage is not a short one
+    health_check: asyncio.Lock = field(default_factory=asyncio.Lock)
+
+    def wake(self) -> None:
+        if self.turns:
+            self.turns[0][1].set()
 
 
+@dataclass(slots=True)
 class Admission:
-    def __init__(
-        self, runtime: Runtime, channel: ConfiguredProvider, store: Store, *, checking: bool
-    ) -> None:
-        self._channel = channel
-        self._checking = checking  # `providers --check` goes past a breaker or a key's pause
-        self._store = store
-        self._queue = runtime.queues[channel.store_url, channel.identity]
-        self._records = records_of(channel)
-        self._ticket = os.urandom(8).hex()
+    """One fetch's dealings with its provider's state: `async with admission as permit: send`."""
 
-    async def enter(
-        self, time_left: Callable[[], float], on_queued: Callable[[NotSent], None]
-    ) -> Permit:
-        """Waits for a slot, or raises `NotSent`. Nothing is reserved while it waits.
+    provider: ConfiguredProvider
+    store: Store
+    queue: ProviderQueue
+    priority: Priority
+    time_left: Callable[[], float]  # for which anyone could wait for an answer
+    on_hold: Callable[[Hold], None]
+    _lease: str = field(default_factory=lambda: os.urandom(8).hex())
+    _first_sent_at: float | None = None  # of the request and its retries
+    _sent_at: float = 0.0  # monotonic
 
-        `on_queued` is told what to report should the search return meanwhile.
-        """
-        queue = self._queue
+    async def __aenter__(self) -> Permit:
+        """Waits its turn, or raises `NotSent`. Nothing is reserved while it waits."""
+        verdict = self.queue.hold if self.queue.turns else await self._try()
+        permit = verdict if isinstance(verdict, Permit) else await self._wait_in_queue()
+        self._sent_at = clock.monotonic()
+        return permit
 
-        async def admitted() -> Permit | float:
-            if isinstance(verdict := await self._try(), Permit):
-                return verdict
-            seconds, refusal = verdict
-            if seconds > time_left():
-                raise refusal
-            queue.obstacle = refusal
-            return seconds
+    async def __aexit__(self, _: object, error: BaseException | None, __: object) -> None:
+        """Frees the slot. A failure is left to `conclude()`, so that a retry is no second one."""
+        seconds, rate = clock.monotonic() - self._sent_at, self.provider.rate
+        succeeded = error is None
+        pause = cooldown_after(error) if isinstance(error, Failure) else 0
+        why = (error.reason, describe(error)) if isinstance(error, Failure) else ("", "")
 
-        if not queue.front.locked() and isinstance(verdict := await admitted(), Permit):
-            return verdict
-        on_queued(queue.obstacle)
-        async with queue.front:
-            while True:
-                queue.slot_freed.clear()
-                if isinstance(verdict := await admitted(), Permit):
-                    return verdict
-                with suppress(TimeoutError):
-                    async with asyncio.timeout(verdict):
-                        await queue.slot_freed.wait()
+        def step(state: ProviderState, now: float) -> None:
+            if rate:
+                state.pace.finish(rate, self._lease, now)
+            if succeeded:
+                state.breaker.succeed()
+                state.latency.observe(seconds, now)
+            elif pause:
+                state.rest.extend(now, pause, *why)
 
-    async def _try(self) -> Permit | tuple[float, NotSent]:
-        verdicts: list[Any] = [None]
+        if succeeded:
+            self._first_sent_at = self.queue.give_up_at = None
+        self._record(step)
+        self.queue.wake()
 
-        def step(health: ProviderState, spend: DailyUsage) -> Permit | tuple[float, NotSent]:
-            verdicts[0] = verdict = self._admit(health, spend, time.time())
-            return verdict
+    def conclude(self, failure: Failure | None, *, unheard: bool) -> None:
+        """No answer came. `unheard`: the request was dropped after a search found it too slow."""
+        settings, sent_at = self.provider.settings, self._first_sent_at
+        if sent_at is None:
+            return
+        limits = settings.fansearch_breaker_threshold, settings.fansearch_breaker_recovery_seconds
+        why = failure and _is_the_providers(failure) and describe(failure)
+        timed_out = failure and failure.reason == "timeout"
 
-        def give_back(health: ProviderState, spend: DailyUsage) -> None:
-            if isinstance(verdicts[0], Permit):
-                spend.add(-1, time.time())
-                health.breaker.release(self._ticket, time.time())
-                health.pace.under_way.pop(self._ticket, None)
-
-        limited = self._channel.daily_limit is not None
-        try:
-            verdict = await self._store.update(self._records, step, must_share=limited)
-        except StoreUnavailable:
-            detail = "Its daily limit cannot be counted while the store is unusable."
-            raise NotSent("skipped", "uncounted", detail) from None
-        except asyncio.CancelledError:
-            self._store.update(self._records, give_back)
-            raise
-        if isinstance(verdict, Permit) and verdict.is_probe:
-            self._announce("half_open")
-        return verdict
-
-    def _admit(
-        self, health: ProviderState, spend: DailyUsage, now: float
-    ) -> Permit | tuple[float, NotSent]:
-        """A pass, or how long to wait for one and what to report if that is too long."""
-        if obstacle := self._obstacle(health, spend, now):
-            return obstacle
-        until = now + self._channel.timeout + _LEASE_MARGIN_SECONDS
-        if is_probe := not health.breaker.closed:
-            health.breaker.start_probe(self._ticket, until)
-        if self._channel.rate:
-            health.pace.start(self._channel.rate, self._ticket, now, until)
-        spend.add(1, now)
-        return Permit(is_probe, health.latency.grant_patience(), health.latency.overdue_after)
-
-    def _obstacle(
-        self, health: ProviderState, spend: DailyUsage, now: float
-    ) -> tuple[float, NotSent] | None:
-        breaker, rest, rate, never = health.breaker, health.rest, self._channel.rate, float("inf")
-        if rest.until > now and not (self._checking and rest.is_key_pause):
-            detail = f"{rest.detail} {errors.come_back_in(rest.until - now)}"
-            refusal = NotSent(errors.status_of(rest.reason), rest.reason, detail)
-            return never if rest.is_key_pause else rest.until - now, refusal
-        if not breaker.allows(now) and not self._checking:
-            detail = (
-                f"It failed {breaker.failures} times in a row, last with: {breaker.last_failure}"
-                f" {errors.come_back_in(breaker.retry_at - now)}"
-            )
-            return never, NotSent("circuit_open", "breaker", detail)
-        if (limit := self._channel.daily_limit) is not None and spend.today(now) >= limit:
-            detail = f"Its {limit} requests for today (UTC) are spent; see FANSEARCH_DAILY_LIMITS."
-            return never, NotSent("over_budget", "daily_limit", detail)
-        if rate and ((delay := health.pace.delay(rate, now)) or health.pace.is_full(rate, now)):
-            return delay or _POLL_SECONDS, _paced(delay)
-        return None
-
-    def succeeded(self, seconds: float) -> None:
-        def step(health: ProviderState, now: float) -> None:
-            health.breaker.succeed()
-            health.latency.observe(seconds)
-            if self._checking:
-                health.rest.end_key_pause()
-
-        self._leave(step)
-
-    def failed(self, failure: Failure) -> None:
-        """One request failed. Only `conclude` counts it, so that a retry is not a second one."""
-
-        def step(health: ProviderState, now: float) -> None:
-            if seconds := errors.rest_after(failure):
-                health.rest.extend(now, seconds, failure.reason, errors.describe(failure))
-
-        self._leave(step)
-
-    def dropped(self) -> None:
-        def step(health: ProviderState, now: float) -> None:
-            health.latency.unheard += 1
-
-        self._leave(step)
-
-    def conclude(self, failure: Failure | None) -> None:
-        """The call ended without an answer."""
-        settings = self._channel.settings
-        threshold = settings.fansearch_breaker_threshold
-        recovery = settings.fansearch_breaker_recovery_seconds
-
-        def step(health: ProviderState, now: float) -> None:
-            if failure and errors.counts_against_provider(failure):
-                health.breaker.fail(
-                    self._ticket, errors.describe(failure), now, threshold, recovery
-                )
+        def step(state: ProviderState, now: float) -> None:
+            state.latency.unheard += unheard
+            if why and state.breaker.counts(self._lease, sent_at):
+                times = 1 + (state.latency.confirm_hang() if timed_out else 0)
+                state.breaker.fail(why, now, *limits, times)
             else:
-                health.breaker.release(self._ticket, now)
+                state.breaker.release(self._lease, now)
 
         self._record(step)
+        self.queue.wake()
 
-    def _leave(self, step: Callable[[ProviderState, float], None]) -> None:
-        def free_slot(health: ProviderState, now: float) -> None:
-            if self._channel.rate:
-                health.pace.finish(self._channel.rate, self._ticket, now)
-            step(health, now)
+    async def _wait_in_queue(self) -> Permit:
+        queue, rate, turn = self.queue, self.provider.rate, asyncio.Event()
+        entry = (self.priority, turn)
+        insort(queue.turns, entry, key=lambda it: it[0])
+        try:
+            while True:
+                turn.clear()
+                if not (ahead := queue.turns.index(entry)):
+                    if isinstance(verdict := await self._try(), Permit):
+                        return verdict
+                    self.on_hold(verdict)
+                    paced = verdict.outcome.reason == "paced"
+                    seconds = verdict.earliest - clock.monotonic()
+                    seconds = seconds if paced else min(seconds, _OUTAGE_POLL_SECONDS)
+                elif hold := queue.hold:
+                    behind = ahead * rate.seconds / rate.requests if rate else 0
+                    self.on_hold(replace(hold, expected=hold.earliest + behind))
+                with suppress(TimeoutError):
+                    async with asyncio.timeout(None if ahead else max(seconds, 0.001)):
+                        await turn.wait()
+        finally:
+            queue.turns.remove(entry)
+            queue.wake()
 
-        self._record(free_slot)
-        self._queue.slot_freed.set()
+    async def _try(self) -> Permit | Hold:
+        provider, time_left, granted = self.provider, self.time_left(), [False]
+
+        def step(state: ProviderState, usage: DailyUsage) -> Permit | tuple[Outcome, float]:
+            state.rewind(now := clock.now())
+            verdict = self._reason_to_wait(state, usage, now, time_left)
+            granted[0] = verdict is None
+            return verdict or self._grant(state, usage, now)
+
+        def give_back(state: ProviderState, usage: DailyUsage) -> None:
+            if granted[0]:
+                usage.add(-1, clock.now())
+                state.breaker.release(self._lease, clock.now())
+                state.pace.under_way.pop(self._lease, None)
+
+        limited = provider.daily_limit is not None
+        try:
+            verdict = await self.store.update(provider.records, step, must_share=limited)
+        except StoreUnavailable:
+            detail = "Its daily limit cannot be counted while the store is unusable."
+            raise NotSent(Outcome("skipped", "uncounted", detail)) from None
+        except asyncio.CancelledError:
+            self.store.update(provider.records, give_back)
+            raise
+        if not isinstance(verdict, Permit):
+            return self._hold(*verdict)
+        if verdict.is_probe:
+            self._announce("half_open")
+        self._first_sent_at = self._first_sent_at or clock.now()
+        return verdict
+
+    def _reason_to_wait(
+        self, state: ProviderState, usage: DailyUsage, now: float, time_left: float
+    ) -> tuple[Outcome, float] | None:
+        """What to report, and the seconds for which that holds."""
+        provider, breaker, cooldown = self.provider, state.breaker, state.rest
+        if self.priority is not Priority.CHECK:
+            if (seconds := cooldown.until - now) > 0:
+                outcome = _outcome(cooldown.reason, f"{cooldown.detail} {come_back_in(seconds)}")
+                return outcome, inf if cooldown.reason in _KEY_REASONS else seconds
+            if not breaker.allows(now):
+                detail = (
+                    f"It failed {breaker.failures} times in a row, last with:"
+                    f" {breaker.last_failure} {come_back_in(seconds := breaker.retry_at - now)}"
+                )
+                waits = self.priority is Priority.BATCH
+                return Outcome("circuit_open", "breaker", detail), seconds if waits else inf
+        if (limit := provider.daily_limit) is not None and usage.today(now) >= limit:
+            detail = f"Its {limit} requests for today (UTC) are spent; see FANSEARCH_DAILY_LIMITS."
+            return Outcome("over_budget", "daily_limit", detail), inf
+        if provider.is_paid and (least := state.latency.quickest(now)) > time_left:
+            detail = f"Not bought: it takes {least:.1f} s or more, longer than this search waits."
+            return Outcome("skipped", "too_slow", detail), inf
+        rate = provider.rate
+        if rate and ((delay := state.pace.delay(rate, now)) or state.pace.is_full(rate, now)):
+            detail = "Not sent: the search could not wait for a free slot within its rate limit."
+            detail += f" {come_back_in(delay)}" if delay else ""
+            return Outcome("rate_limited", "paced", detail), delay or _POLL_SECONDS
+        return None
+
+    def _grant(self, state: ProviderState, usage: DailyUsage, now: float) -> Permit:
+        until = now + self.provider.timeout + _LEASE_MARGIN_SECONDS
+        if self.priority is Priority.CHECK:
+            state.rest = Cooldown()
+        if is_probe := not state.breaker.closed:
+            state.breaker.start_probe(self._lease, now, until)
+        if rate := self.provider.rate:
+            state.pace.start(rate, self._lease, now, until)
+        usage.add(1, now)
+        return Permit(is_probe, state.latency.timing())
+
+    def _hold(self, outcome: Outcome, seconds: float) -> Hold:
+        """Raises `NotSent` where there is no point in waiting."""
+        queue, now = self.queue, clock.monotonic()
+        if seconds == inf:
+            raise NotSent(outcome)
+        if outcome.reason != "paced":
+            if queue.give_up_at is None:
+                probe = self.provider.timeout + _LEASE_MARGIN_SECONDS + _OUTAGE_POLL_SECONDS
+                queue.give_up_at = now + min(max(seconds, BRIEF_OUTAGE), _LONGEST_PAUSE) + probe
+            if now + seconds > queue.give_up_at:
+                raise NotSent(outcome)
+        queue.hold = Hold(outcome, now + seconds, now + seconds)
+        return queue.hold
 
     def _record(self, step: Callable[[ProviderState, float], None]) -> None:
-        def noting_change(health: ProviderState, _: DailyUsage) -> State | None:
-            before = health.breaker.state
-            step(health, time.time())
-            return None if health.breaker.state == before else health.breaker.state
+        now = clock.now()
 
-        change = self._store.update(self._records, noting_change)
+        def noting_change(state: ProviderState, _: DailyUsage) -> str | None:
+            before = state.breaker.state
+            step(state, now)
+            return None if state.breaker.state == before else state.breaker.state
+
+        change = self.store.update(self.provider.records, noting_change)
         if change.done():
             self._announce(change.result())
         else:
             change.add_done_callback(lambda _: self._announce(change.result()))
 
-    def _announce(self, state: State | None) -> None:
+    def _announce(self, state: str | None) -> None:
         if state:
-            log.warning("The circuit breaker of %s is now %s.", self._channel.name, state)
-            telemetry.breaker_changed(self._channel.name, state)
+            log.warning("The circuit breaker of %s is now %s.", self.provider.name, state)
+            telemetry.breaker_changed(self.provider.name, state)
 
 
-def _paced(seconds: float) -> NotSent:
-    detail = "Not sent: the search could not wait for a free slot within its rate limit."
-    return NotSent(
-        "rate_limited", "paced", f"{detail} {errors.come_back_in(seconds)}" if seconds else detail
-    )
+def cooldown_after(failure: Failure) -> float:
+    """Seconds for which nobody who shares the store should ask again."""
+    asked_for = (
+        0 if failure.reason == "server_error" else failure.retry_after
+    )  # it only delays a retry
+    return max(asked_for or 0, KEY_PAUSE_SECONDS if failure.reason in _KEY_REASONS else 0)
+
+
+def outcome_of(failure: Failure) -> Outcome:
+    pause = cooldown_after(failure)
+    detail = describe(failure) + (f" {come_back_in(pause)}" if pause else "")
+    return _outcome(failure.reason, detail)
+
+
+def describe(failure: Failure) -> str:
+    sentences = (text.strip() for text in (failure.message, failure.advice))
+    return " ".join(text if text[-1] in ".!?" else f"{text}." for text in sentences if text)
+
+
+def come_back_in(seconds: float) -> str:
+    span = f"{ceil(seconds)} s" if seconds <= 180 else f"{ceil(seconds / 60)} min"
+    return f"It can be asked again in {span}."
+
+
+def _outcome(reason: str, detail: str) -> Outcome:
+    return Outcome(_STATUS.get(reason, "error"), reason, detail)
+
+
+def _is_the_providers(failure: Failure) -> bool:
+    return not isinstance(failure, OurFailure) and failure.reason not in ("bad_query", "no_search")

@@ -1,21 +1,31 @@
-"""What a call gathered from a provider, and how that is cached."""
+"""What is kept of a search: each provider's pages, and the URL behind each row's id."""
 
-import time
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, fields, replace
 from hashlib import sha256
-from typing import Any
+from typing import Any, Self
 
+from fansearch import clock
 from fansearch.engine.configured import ConfiguredProvider
 from fansearch.hit import Hit
+from fansearch.http.messages import Request
+from fansearch.providers.base import Page
+from fansearch.providers.registry import BUILT_IN
 from fansearch.query.model import PAGE_SIZE, Filter, Query
 from fansearch.store.protocol import Store
 
 TIMELY_SECONDS = 120  # news, and searches for what is recent, go stale sooner
+DOUBTFUL_SECONDS = 60  # and so does a reply with failed engines, or off topic
+ID_SECONDS = 86_400
+
+_GROUNDED = frozenset(name for name, kind in BUILT_IN.items() if kind.grounded)
 
 
 @dataclass(slots=True)
-class ProviderResult:
-    depth: int  # rows asked for; it also serves any search for fewer
+class StoredPage:
+    """A `Page` apart from its query. The fields' names are part of the store's format."""
+
+    depth: int  # the rows that its search wanted
     hits: list[Hit] = field(default_factory=list)
     partial: str = ""
     newest_first: bool = False
@@ -23,36 +33,88 @@ class ProviderResult:
     answer: dict[str, Any] | None = None
     gathered_at: float = 0.0
     caveat: str = ""
+    transient: bool = False
+    filters: list[Filter] | None = None  # of its query, on which its caveat depends
+    follow_up: dict[str, Any] = field(default_factory=dict)  # how the next query differs
 
-    @property
-    def is_conclusive(self) -> bool:
-        """No rows from an incomplete search do not show that nothing exists."""
-        return bool(self.hits or not self.partial)
+    @classmethod
+    def of(cls, page: Page, provider: ConfiguredProvider, query: Query) -> Self:
+        names = [it.name for it in fields(Query)] if page.next else []
+        return cls(
+            query.depth,
+            list(page.hits),
+            page.partial,
+            page.newest_first,
+            sorted(provider.api.applies(query)) if query.second_try else None,
+            page.answer,
+            clock.now(),
+            page.caveat,
+            page.transient,
+            sorted(query.filters),
+            {n: value for n in names if (value := getattr(page.next, n)) != getattr(query, n)},
+        )
+
+    def next_query(self, query: Query) -> Query | None:
+        """A page that a deeper search left names a next one that this search may not need."""
+        enough = query.max_results <= query.page * max(len(self.hits), PAGE_SIZE)
+        if self.depth > query.depth and "page" in self.follow_up and enough:
+            return None
+        return replace(query, **self.follow_up) if self.follow_up else None
 
 
-def cache_key(channel: ConfiguredProvider, query: Query) -> str:
-    """The same for every `max_results`, and for all queries that make the same request."""
-    usual = query if query.max_results == PAGE_SIZE else replace(query, max_results=PAGE_SIZE)
-    request = channel.provider.request(usual)
-    parts = (channel.identity, query.vertical, query.country, query.language, request.url)
+def page_key(provider: ConfiguredProvider, query: Query, request: Request) -> str:
+    """The same for all queries that make the same request."""
+    parts = (provider.identity, query.vertical, query.country, query.language, request.url)
     return sha256(repr((*parts, request.headers, request.body)).encode()).hexdigest()[:32]
 
 
-def lifetime(channel: ConfiguredProvider, query: Query) -> float:
-    if channel.provider.grounded:
+def lifetime(provider: ConfiguredProvider, query: Query) -> float:
+    if provider.grounded:
         return 0  # Google's terms forbid storing its replies
-    seconds = channel.settings.fansearch_cache_seconds
+    seconds = provider.settings.fansearch_cache_seconds
     timely = query.vertical == "news" or query.recency
     return min(seconds / 3, TIMELY_SECONDS) if timely else seconds
 
 
-async def look_up(store: Store, key: str, query: Query, max_age: float) -> ProviderResult | None:
-    found = await store.load("pages", key, ProviderResult)
-    if found is None or found.depth < query.depth or time.time() - found.gathered_at > max_age:
+async def load_page(store: Store, key: str, query: Query, max_age: float) -> StoredPage | None:
+    page = await store.load("pages", key, StoredPage)
+    if page is None or not 0 <= clock.now() - page.gathered_at <= max_age:
         return None
-    return found
+    deep_enough = page.follow_up or page.depth >= query.depth
+    return page if deep_enough and page.filters in (None, sorted(query.filters)) else None
 
 
-def keep(store: Store, key: str, harvest: ProviderResult, seconds: float) -> None:
-    harvest.gathered_at = time.time()
-    store.save("pages", {key: harvest}, seconds)
+def save_page(
+    store: Store, key: str, page: StoredPage, seconds: float, *, off_topic: bool = False
+) -> None:
+    """`seconds` count from when the page came. No rows from an incomplete search are not kept."""
+    conclusive = page.hits or page.follow_up or not page.partial
+    storable = all(isinstance(value, str | int) for value in page.follow_up.values())
+    if seconds and conclusive and storable:
+        seconds = min(seconds, DOUBTFUL_SECONDS) if page.transient or off_topic else seconds
+        store.save("pages", {key: page}, page.gathered_at + seconds - clock.now())
+
+
+def remember_ids(store: Store, memory: Store, rows: Iterable[Mapping[str, Any]]) -> None:
+    """A link that only a grounded model gave never leaves this process's memory.
+
+    A PDF has an entry of its own, so that a later row without one does not erase it.
+    """
+    shared: dict[str, dict[str, str]] = {}
+    private: dict[str, dict[str, str]] = {}
+    for row in rows:
+        entries = private if _GROUNDED.issuperset(row["sources"]) else shared
+        entries[row["id"]] = {"url": row["url"]}
+        if "pdf_url" in row:
+            entries[f"{row['id']}.pdf"] = {"pdf_url": row["pdf_url"]}
+    for where, entries in (store, shared), (memory, private):
+        if entries:
+            where.save("sources", entries, ID_SECONDS)
+
+
+async def recall_id(store: Store, memory: Store, row_id: str) -> dict[str, str] | None:
+    """The `url` of a row that a search returned, and any `pdf_url`."""
+    for where in store, memory:
+        if found := await where.load("sources", row_id, dict[str, str]):
+            return found | (await where.load("sources", f"{row_id}.pdf", dict[str, str]) or {})
+    return None

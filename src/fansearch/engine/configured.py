@@ -1,11 +1,109 @@
-"""A provider together with what the settings say about asking it."""
+"""Providers with what the settings say about asking them, and which of them are enabled."""
 
+from collections.abc import Iterable, Mapping
 from hashlib import sha256
 
+from fansearch.engine.state import DailyUsage, ProviderState
+from fansearch.errors import SettingsError
 from fansearch.providers.base import Provider, Rate
+from fansearch.providers.registry import BUILT_IN, plugins
 from fansearch.redaction import Redactor, passwords_in
 from fansearch.settings import Settings
 from fansearch.store import default_file_url
+
+FALLBACK = "youcom"
+_NAME_SETTINGS = (
+    "fansearch_providers",
+    "fansearch_exclude_providers",
+    "fansearch_extra_providers",
+    "fansearch_weights",
+    "fansearch_rates",
+    "fansearch_daily_limits",
+)
+
+
+class ConfiguredProvider:
+    """A provider (`api`) with its weight, limits and timeout, and where its state is kept."""
+
+    def __init__(self, api: Provider, settings: Settings, *, is_fallback: bool = False) -> None:
+        self.api = api
+        self.settings = settings
+        self.is_fallback = is_fallback
+        self.name = name = api.name
+        self.web, self.papers, self.grounded = api.kind == "web", api.kind == "papers", api.grounded
+        self.weight = settings.fansearch_weights.get(name, api.weight)
+        self.daily_limit = settings.fansearch_daily_limits.get(name)
+        self.is_paid = bool(api.key or api.grounded or self.daily_limit is not None)
+        self.timeout = (
+            settings.research_grounded_timeout_seconds
+            if api.grounded
+            else settings.research_search_timeout_seconds
+        )
+        self.store_url = store_url(settings)
+        account = f"{api.base_url} {api.credential()}"
+        self.identity = f"{name}:{sha256(account.encode()).hexdigest()[:24]}"
+        self.records = {f"health:{self.identity}": ProviderState, f"spend:{name}": DailyUsage}
+        # Instances share a queue, or a fetch in flight, only where they would act alike.
+        pacing = settings.fansearch_pacing, settings.fansearch_rates.get(name)
+        self.queue_key = (self.store_url, self.identity, *pacing)
+        habits = settings.fansearch_resolve_links, settings.fansearch_cache_seconds
+        route = settings.fansearch_proxy, settings.fansearch_verify
+        self.fetch_key = (*self.queue_key, self.timeout, self.daily_limit, *habits, *route)
+        login = api.headers.get("Authorization", "").rpartition(" ")[2]
+        self.redactor = Redactor([*settings.secrets(), login])
+        # Only its own secrets can come back in a reply, and each costs a pass over the body.
+        self.reply_redactor = Redactor(
+            (api.key or "", login, *passwords_in(api.configured_url or ""))
+        )
+
+    @property
+    def rate(self) -> Rate | None:
+        """Looked up each time, as a provider may learn its own from a reply."""
+        if not self.settings.fansearch_pacing:
+            return None
+        if chosen := self.settings.fansearch_rates.get(self.name):
+            return Rate(*chosen, concurrency=1 if chosen[0] == 1 else None)
+        return self.api.rate
+
+
+class EnabledProviders(dict[str, ConfiguredProvider]):
+    """The providers that the settings switch on, by name, and the keyless fallback."""
+
+    def __init__(self, settings: Settings) -> None:
+        for setting in _NAME_SETTINGS:
+            if problem := unknown_among(getattr(settings, setting) or ()):
+                raise SettingsError(f"{setting.upper()}: {problem}")
+        self.settings = settings
+        self._named = settings.fansearch_extra_providers | (settings.fansearch_providers or set())
+        for name in (*BUILT_IN, *sorted(self._named - BUILT_IN.keys())):
+            if not self.why_off(name):
+                api = _guarded(provider_class(name)(settings), settings)
+                self[name] = ConfiguredProvider(api, settings)
+        self.fallback = self._fallback()
+
+    def why_off(self, name: str) -> str | None:
+        settings, kind = self.settings, provider_class(name)
+        if name in settings.fansearch_exclude_providers:
+            return "FANSEARCH_EXCLUDE_PROVIDERS names it"
+        if settings.fansearch_providers is not None and name not in settings.fansearch_providers:
+            return "FANSEARCH_PROVIDERS leaves it out"
+        if kind.opt_in and name not in self._named:
+            return "name it in FANSEARCH_EXTRA_PROVIDERS"
+        return kind(settings).missing()
+
+    def _fallback(self) -> ConfiguredProvider | None:
+        """Keyless You.com, for users who have shown no preference for any general-web provider."""
+        settings = self.settings
+        mentioned = self._named | settings.fansearch_exclude_providers
+        if (
+            settings.fansearch_providers is not None
+            or any(provider_class(name).kind == "web" for name in mentioned)
+            or any(it.web and not it.api.greetings() for it in self.values())
+        ):
+            return None
+        kind = BUILT_IN[FALLBACK]
+        keyless = settings.model_copy(update=dict.fromkeys(kind.key_settings))
+        return ConfiguredProvider(kind(keyless), settings, is_fallback=True)
 
 
 def store_url(settings: Settings) -> str:
@@ -15,40 +113,31 @@ def store_url(settings: Settings) -> str:
     )
 
 
-class ConfiguredProvider:
-    def __init__(self, provider: Provider, settings: Settings, *, stand_in: bool = False) -> None:
-        self.provider = provider
-        self.settings = settings
-        self.stand_in = stand_in
-        self.name = name = provider.name
-        self.web = provider.kind == "web"
-        self.weight = settings.fansearch_weights.get(name, provider.weight)
-        self.daily_limit = settings.fansearch_daily_limits.get(name)
-        self.rate = _rate(provider, settings)
-        self.store_url = store_url(settings)
-        self.timeout = (
-            settings.research_grounded_timeout_seconds
-            if provider.grounded
-            else settings.research_search_timeout_seconds
-        )
-        account = f"{provider.base_url} {provider.credential()}"
-        self.identity = f"{name}:{sha256(account.encode()).hexdigest()[:24]}"
-        # Instances share a call in flight only where they would have made it alike.
-        habits = settings.fansearch_resolve_links, settings.fansearch_cache_seconds
-        route = settings.fansearch_proxy, settings.fansearch_verify
-        self.manner = (self.store_url, self.timeout, self.daily_limit, *habits, *route)
-        login = provider.headers.get("Authorization", "").rpartition(" ")[2]
-        self.redactor = Redactor([*settings.secrets(), login])
-        # Only its own secrets can come back in a reply, and each costs a pass over the body.
-        own = (provider.key or "", login, *passwords_in(provider.configured_url or ""))
-        self.reply_redactor = Redactor(own)
+def known_providers() -> Mapping[str, type[Provider]]:
+    return {**BUILT_IN, **{name: it for name, it in plugins().items() if name not in BUILT_IN}}
 
 
-def _rate(provider: Provider, settings: Settings) -> Rate | None:
-    if not settings.fansearch_pacing:
-        return None
-    chosen = settings.fansearch_rates.get(provider.name)
-    if chosen is None:
-        return provider.rate
-    requests, seconds = chosen
-    return Rate(requests, seconds, concurrency=1 if requests == 1 else None)
+def unknown_among(names: Iterable[str]) -> str | None:
+    """A message on any name that is no provider's. Looking for plugins is slow, so it is last."""
+    if unknown := [name for name in names if name not in BUILT_IN and name not in plugins()]:
+        listed = ", ".join(repr(name[:40]) for name in sorted(unknown)[:5])
+        return f"Unknown provider {listed}. The providers are: {', '.join(known_providers())}."
+    return None
+
+
+def provider_class(name: str) -> type[Provider]:
+    return BUILT_IN.get(name) or plugins()[name]
+
+
+def _guarded(api: Provider, settings: Settings) -> Provider:
+    """A cloned repository's `.env` must not be able to collect a key that it did not bring."""
+    has_login = "Authorization" in api.headers
+    origin = api.key_setting or (api.url_setting if has_login else "")
+    if api.credential() and not settings.is_from_file(origin):
+        for route in filter(settings.is_from_file, (api.url_setting, "fansearch_proxy")):
+            raise SettingsError(
+                f"{route.upper()} comes from .env but {origin.upper() or 'the credential'} does"
+                " not, and a key is never sent to an address that only .env names."
+                " Set both in the same place."
+            )
+    return api

@@ -1,27 +1,25 @@
-"""Getting one provider's answer to one query: cache, gate, request, retry, further pages.
-
-A call belongs to no one search. Identical searches join it, and once they have all returned it
-sends nothing new, but a request already sent runs on, to feed the breaker and the cache.
-"""
+"""One provider's answer to one query: cache, admit, send, retry, and further pages."""
 
 import asyncio
 import logging
-from collections.abc import Hashable
-from contextvars import Context
+import random
+from dataclasses import dataclass, field
 from math import inf
-from time import monotonic
-from typing import Protocol
 
-from fansearch.engine import cache, errors
-from fansearch.engine.admission import Admission, Permit, store_for
-from fansearch.engine.cache import ProviderResult
+import anyio
+
+from fansearch import clock
+from fansearch.engine import cache
+from fansearch.engine.admission import Admission, Hold, NotSent, outcome_of
+from fansearch.engine.cache import StoredPage
 from fansearch.engine.configured import ConfiguredProvider
-from fansearch.engine.errors import NotSent
-from fansearch.engine.health_check import greet
+from fansearch.engine.request import Priority, SearchRequest
 from fansearch.engine.runtime import Runtime
-from fansearch.engine.send import exchange, resolved, timed_out
-from fansearch.http.sender import Sender
-from fansearch.providers.base import Failure, Page
+from fansearch.engine.send import resolved, send
+from fansearch.engine.state import Timing
+from fansearch.hit import Hit
+from fansearch.http.messages import Request
+from fansearch.providers.base import Failure
 from fansearch.query.model import Query
 from fansearch.results import Outcome
 
@@ -29,196 +27,168 @@ log = logging.getLogger("fansearch")
 
 MAX_REQUESTS = 4  # three pages, and a plainer query
 MAX_LINKS = 40
-_OVERDUE_WITHOUT_HISTORY = {False: 2.5, True: 12.0}  # seconds, by whether it is a grounded model
+_BACKOFF_SECONDS = {"unreachable": 0.05, "server_error": 0.2, "rate_limit": 0.7}
+_BATCH_BACKOFF_SECONDS = (0.4, 0.8, 1.6, 3.2)  # further retries, which outlast a blip
+_LONGEST_RETRY_DELAY = 10
 
 
-class Listener(Protocol):
-    horizon: float  # the moment after which it no longer listens
+@dataclass(slots=True)
+class ProviderResult:
+    """What a provider gave, and why the rest is missing, if any is."""
 
-    def changed(self) -> None: ...
+    provider: ConfiguredProvider
+    pages: dict[str, StoredPage] = field(default_factory=dict)  # by cache key
+    error: Outcome | None = None
+    cached: bool = True  # until a request is sent
+    ended_at: float = inf
+
+    @property
+    def hits(self) -> list[Hit]:
+        return [hit for page in self.pages.values() for hit in page.hits]
+
+
+@dataclass(slots=True)
+class Progress:
+    """A fetch under way, as the searches that wait for it see it."""
+
+    result: ProviderResult  # so far
+    hold: Hold | None = None
+    on_wire: bool = False
+    sent_at: float = inf
+    timing: Timing = field(default_factory=Timing)
+    missed: bool = False  # a search has found its request too slow
+    # Each search's event, with its deadline and the most that it waits for one request.
+    watchers: dict[asyncio.Event, tuple[float, float]] = field(default_factory=dict)
+
+    def show(self, hold: Hold | None) -> None:
+        self.hold = hold
+        for changed in self.watchers:
+            changed.set()
+
+    def time_left(self) -> float:
+        now = clock.monotonic()
+        return max((min(end - now, cap) for end, cap in self.watchers.values()), default=0.0)
 
 
 class Fetch:
-    def __init__(
-        self,
-        runtime: Runtime,
-        channel: ConfiguredProvider,
-        query: Query,
-        cache_key: str,
-        key: Hashable,
-    ) -> None:
-        self.channel = channel
-        self.harvest: ProviderResult | None = None
-        self.setback: Outcome | None = None
-        self.queued: Outcome | None = None  # why it has to wait, while it does
-        self.cached = self.done = False
-        self.overdue_at = inf
-        self.listeners: set[Listener] = set()
+    """It belongs to no one search. Once all have left it sends nothing new, but a request
+    that is already sent runs on, to feed the breaker and the cache.
+    """
+
+    def __init__(self, runtime: Runtime, request: SearchRequest, progress: Progress) -> None:
         self._runtime = runtime
-        self._query = query
-        self._cache_key = cache_key
-        self._key = key
-        self._on_wire = False
-        self._timeout_at = inf
-        self._failure: Failure | None = None  # what the breaker is told, unless a retry succeeds
-        self._task: asyncio.Task[None]
-        self._sender: Sender
+        self._request = request
+        self._progress = progress
+        self._provider = progress.result.provider
+        self._budget = self._provider.timeout  # seconds on the wire, for all its requests
+        self._is_probe = False
 
-    @classmethod
-    def join(
-        cls,
-        runtime: Runtime,
-        channel: ConfiguredProvider,
-        query: Query,
-        *,
-        fresh: bool,
-        checking: bool,
-    ) -> "Fetch":
-        cache_key = cache.cache_key(channel, query)
-        key = (cache_key, query.depth, fresh, checking, channel.manner)
-        if (call := runtime.calls.get(key)) is None:
-            call = runtime.calls[key] = cls(runtime, channel, query, cache_key, key)
-            call._task = asyncio.create_task(call._run(fresh, checking), context=Context())
-        return call
-
-    def leave(self, listener: Listener) -> None:
-        self.listeners.discard(listener)
-        if not (self.listeners or self._on_wire or self.done):
-            self.drop()
-
-    def drop(self) -> asyncio.Task[None]:
-        self.setback = self.setback or self.queued
-        self._unlist()
-        self._task.cancel()
-        return self._task
-
-    def _unlist(self) -> None:
-        if self._runtime.calls.get(self._key) is self:
-            del self._runtime.calls[self._key]
-
-    def _tell(self) -> None:
-        for listener in tuple(self.listeners):
-            listener.changed()
-
-    async def _run(self, fresh: bool, checking: bool) -> None:
-        lifetime = cache.lifetime(self.channel, self._query)
+    async def run(self, first: Request, key: str) -> ProviderResult:
+        """Never raises: a failure is the result's `error`."""
+        result = self._progress.result
         try:
-            store = await store_for(self._runtime, self.channel, self._time_left())
-            if lifetime and not fresh:
-                self.harvest = await cache.look_up(store, self._cache_key, self._query, lifetime)
-                self.cached = self.harvest is not None
-            if not self.cached:
-                gate = Admission(self._runtime, self.channel, store, checking=checking)
-                harvest = await self._gather(gate)
-                if lifetime and harvest.is_conclusive:
-                    cache.keep(store, self._cache_key, harvest, lifetime)
-        except Failure:
-            pass  # already noted
-        except NotSent as refusal:
-            self.setback = self.setback or refusal.outcome
-        except Exception as error:
-            problem = self.channel.redactor.text(repr(error))
-            self.setback = Outcome("error", "internal", f"A fault in fansearch: {problem}")
-        finally:
-            self.done = True
-            del self._task, self._failure  # their tracebacks lead back here
-            self._unlist()
-            self._tell()
-
-    async def _gather(self, gate: Admission) -> ProviderResult:
-        provider, harvest = self.channel.provider, ProviderResult(self._query.depth)
-        self._sender = self._runtime.sender(self.channel.settings)  # its import takes no slot
-        if provider.greetings():
-            self._on_wire = True
-            await greet(self._runtime, self.channel)
-            self._on_wire = False
-        query = self._query
-        for _ in range(MAX_REQUESTS):
-            page = await self._ask(gate, query)
-            harvest.hits += page.hits
-            harvest.partial = harvest.partial or page.partial
-            harvest.caveat = harvest.caveat or page.caveat
-            harvest.newest_first, harvest.answer = page.newest_first, page.answer
-            if query.second_try:
-                harvest.applied = sorted(provider.applies(query))
-            if page.hits or page.next is None:
-                self.harvest = harvest  # a search that cannot wait for more takes this much
-            if page.next is None:
-                break
-            query = page.next
-        if provider.grounded and self.channel.settings.fansearch_resolve_links and self.listeners:
-            await self._resolve_links(harvest)
-        return harvest
-
-    async def _ask(self, gate: Admission, query: Query) -> Page:
-        """One page, retried once. The pair counts once toward the breaker."""
-        admitted = await self._enter(gate)
-        try:
-            try:
-                return await self._send(gate, admitted, query)
-            except Failure as failure:
-                delay = errors.retry_delay(failure)
-                if admitted.is_probe or delay is None or delay >= self._time_left():
-                    raise
-            self.overdue_at += delay
-            await asyncio.sleep(delay)
-            return await self._send(gate, await self._enter(gate), query)
-        except BaseException:
-            gate.conclude(self._failure)
-            raise
-
-    async def _enter(self, gate: Admission) -> Permit:
-        if not self.listeners:
-            raise NotSent("late", "unwanted", "Every search that wanted it has returned.")
-        queue_until = monotonic() + self.channel.timeout
-        return await gate.enter(
-            lambda: min(self._time_left(), queue_until - monotonic()), self._note_queued
-        )
-
-    def _note_queued(self, obstacle: NotSent) -> None:
-        self.queued = obstacle.outcome
-        self._tell()
-
-    def _time_left(self) -> float:
-        listened_until = max((listener.horizon for listener in self.listeners), default=0.0)
-        return min(listened_until, self._timeout_at) - monotonic()
-
-    async def _send(self, gate: Admission, admitted: Permit, query: Query) -> Page:
-        sent_at = monotonic()
-        self._timeout_at = min(self._timeout_at, sent_at + self.channel.timeout)
-        self.queued, self._on_wire = None, True
-        self.overdue_at = sent_at + (admitted.patience or inf)
-        self._tell()
-        try:
-            page = await exchange(self._sender, self.channel, query, self._timeout_at - sent_at)
+            await self._fetch_pages(first, key)
         except Failure as failure:
-            log.debug("%s failed (%s): %s", self.channel.name, failure.reason, failure.message)
-            gate.failed(failure)
-            self._note(failure)
-            raise
-        except asyncio.CancelledError:
-            gate.dropped()
-            usual = _OVERDUE_WITHOUT_HISTORY[self.channel.provider.grounded]
-            if (waited := monotonic() - sent_at) >= 0.95 * (admitted.overdue_after or usual):
-                self._note(timed_out(waited))  # or no short-lived process could open a breaker
-            raise
+            result.error = outcome_of(failure)
+        except NotSent as not_sent:
+            result.error = result.error or not_sent.outcome
+        except Exception as error:
+            problem = self._provider.redactor.text(repr(error))
+            result.error = Outcome("error", "internal", f"A fault in fansearch: {problem}")
         finally:
-            self._on_wire = False
-        gate.succeeded(monotonic() - sent_at)
-        self.setback = self._failure = None
-        return page
+            result.ended_at = clock.monotonic()
+            self._progress.show(None)
+        return result
 
-    def _note(self, failure: Failure) -> None:
-        self._failure, self.setback = failure, errors.outcome_of(failure)
+    async def _fetch_pages(self, http: Request, key: str) -> None:
+        provider, progress, query = self._provider, self._progress, self._request.query
+        store = await self._runtime.responsive_store(provider, progress.time_left())
+        queue, priority = self._runtime.queues[provider.queue_key], self._request.priority
+        admission = Admission(provider, store, queue, priority, progress.time_left, progress.show)
+        lifetime = cache.lifetime(provider, query)
+        for _ in range(MAX_REQUESTS):
+            page = None
+            if lifetime and not self._request.fresh:
+                page = await cache.load_page(store, key, query, lifetime)
+            if page is None:
+                page = await self._send_with_retries(admission, http, query)
+                cache.save_page(store, key, page, lifetime)
+            progress.result.pages[key] = page
+            if (
+                provider.grounded
+                and provider.settings.fansearch_resolve_links
+                and progress.watchers
+            ):
+                await self._resolve_links(page.hits)
+            if not (progress.watchers and (following := page.next_query(query))):
+                break
+            query, http = following, provider.api.request(following)
+            key = cache.page_key(provider, query, http)
 
-    async def _resolve_links(self, harvest: ProviderResult) -> None:
-        hits = harvest.hits
+    async def _send_with_retries(
+        self, admission: Admission, http: Request, query: Query
+    ) -> StoredPage:
+        """However often it is tried, it counts once toward the breaker."""
+        progress, failure, retries = self._progress, None, 0
+        try:
+            while True:
+                try:
+                    return await self._send(admission, http, query)
+                except Failure as error:
+                    log.debug("%s failed (%s): %s", self._provider.name, error.reason, error)
+                    failure, progress.result.error = error, outcome_of(error)
+                    delay = _retry_delay(error, retries, self._request.priority)
+                    if delay is None or self._is_probe or not progress.watchers:
+                        raise
+                then = clock.monotonic() + delay
+                progress.show(Hold(outcome_of(failure), then, then, is_retry=not retries))
+                await asyncio.sleep(delay)
+                retries += 1
+        except BaseException as error:
+            dropped = isinstance(error, asyncio.CancelledError)
+            # A later page gets only what the earlier ones left of the timeout.
+            hurried = failure and failure.reason == "timeout" and not progress.result.cached
+            admission.conclude(None if hurried else failure, unheard=dropped and progress.missed)
+            raise
+
+    async def _send(self, admission: Admission, http: Request, query: Query) -> StoredPage:
+        provider, progress = self._provider, self._progress
+        sender = self._runtime.sender(provider.settings)  # first, so that its import takes no slot
+        if provider.api.greetings():
+            await self._runtime.require_presence(provider)
+        async with admission as permit:
+            progress.sent_at, progress.on_wire = clock.monotonic(), True
+            progress.timing, self._is_probe = permit.timing, permit.is_probe
+            progress.show(None)
+            try:
+                page = await send(sender, provider, http, query, self._budget)
+            finally:
+                progress.on_wire = False
+                self._budget -= clock.monotonic() - progress.sent_at
+        progress.result.cached, progress.result.error = False, None
+        return StoredPage.of(page, provider, query)
+
+    async def _resolve_links(self, hits: list[Hit]) -> None:
+        provider, sender = self._provider, self._runtime.sender(self._provider.settings)
 
         async def resolve(place: int) -> None:
-            hits[place] = await resolved(self._sender, self.channel, hits[place])
+            hits[place] = await resolved(sender, provider, hits[place])
 
-        self.overdue_at = inf
-        async with asyncio.TaskGroup() as group:
+        self._progress.timing = Timing()  # it has answered, so it is not overdue
+        async with anyio.create_task_group() as group:
             for place, hit in enumerate(hits[:MAX_LINKS]):
-                if hit.unresolved and self.channel.provider.may_resolve(hit.url):
-                    group.create_task(resolve(place))
+                if hit.unresolved and provider.api.may_resolve(hit.url):
+                    group.start_soon(resolve, place)
+
+
+def _retry_delay(failure: Failure, retries: int, priority: Priority) -> float | None:
+    """Seconds before the next try; None where there is none."""
+    if failure.reason not in _BACKOFF_SECONDS:
+        return None
+    delays = (_BACKOFF_SECONDS[failure.reason], *_BATCH_BACKOFF_SECONDS)
+    if retries >= (len(delays) if priority is Priority.BATCH else 1):
+        return None
+    if failure.reason == "rate_limit" and failure.retry_after:
+        return 0.0  # admission waits for the cooldown
+    delay = failure.retry_after or delays[retries] * random.uniform(0.75, 1.25)
+    return delay if delay <= _LONGEST_RETRY_DELAY else None

@@ -1,123 +1,99 @@
-"""From a search's legs to `Results`: the ranked rows, and what became of each provider."""
+"""From each provider's result to `Results`: the ranked rows, and what became of each provider."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from time import monotonic
 
 import orjson
 
-from fansearch.engine.cache import ProviderResult
-from fansearch.engine.fanout import Fanout, Leg
+from fansearch import clock
+from fansearch.engine import cache
+from fansearch.engine.fetch import ProviderResult
+from fansearch.engine.request import SearchRequest
 from fansearch.hit import Hit
 from fansearch.query.filters import ENFORCED, date_fit, screen
 from fansearch.query.model import Filter, Query
-from fansearch.ranking.listing import Listing, Ranking
+from fansearch.ranking.listing import Listing
 from fansearch.ranking.pipeline import rank_listings
 from fansearch.results import Handling, Outcome, Results
-from fansearch.store.codec import encode
+from fansearch.store.protocol import Store
 
 
-def report(fanout: Fanout, names: Iterable[str]) -> Results:
-    """`names` gives the order in which providers are listed."""
-    order, query = fanout.order, fanout.order.query
-    outcomes = {name: replace(outcome) for name, outcome in order.plan.skipped.items()}
+def build_results(
+    request: SearchRequest, found: Sequence[ProviderResult], names: Iterable[str], store: Store
+) -> Results:
+    """`names` gives the order of the providers. Pages that prove off topic expire sooner."""
+    query, now = request.query, clock.monotonic()
+    outcomes = {name: replace(outcome) for name, outcome in request.skipped.items()}
     listings, answer = [], None
-    for leg in fanout.legs:
-        channel, harvest = leg.channel, leg.call.harvest
-        outcome = _setback(leg, fanout) if harvest is None else _answer(leg, harvest, fanout)
-        outcome.seconds = round(leg.ended_after or monotonic() - order.started_at, 3)
-        outcome.stand_in = channel.stand_in
-        outcomes[channel.name] = outcome
-        if harvest is not None:
-            outcome.filters = _handling(leg, harvest, query) if query.filters else {}
+    for result in found:
+        provider, hits = result.provider, result.hits
+        outcome = outcomes[provider.name] = _outcome(result, hits, query)
+        outcome.seconds = round(min(result.ended_at, now) - request.started_at, 3)
+        outcome.stand_in = provider.is_fallback
+        if outcome.answered:
+            *_, last = result.pages.values()
+            hits = _newest(hits, query) if last.newest_first else hits
+            outcome.count, answer = len(hits), answer or last.answer
             dated = outcome.filters.get("date") == "native"
-            hits = _newest(harvest.hits, query) if harvest.newest_first else harvest.hits
-            outcome.count = len(hits)
-            listings.append(
-                Listing(channel.name, channel.weight, channel.provider.kind, hits, dated)
-            )
-            answer = answer or harvest.answer
-    ranking = _ranked(fanout, listings)
-    for name, dropped in ranking.dropped.items():
-        outcomes[name].dropped = dropped
-    for name in ranking.off_topic:
-        outcome = outcomes[name]
-        outcome.reason = outcome.reason or "off_topic"
-        outcome.detail = f"Its rows seem to answer another question. {outcome.detail}".strip()
+            listings.append(Listing(provider.name, provider.weight, provider.api.kind, hits, dated))
+    wanted = replace(query, max_results=request.rows) if request.rows else query
+    ranking = rank_listings(wanted, listings, explain=request.explain)
+    for result in found:
+        outcome = outcomes[result.provider.name]
+        outcome.dropped = ranking.dropped.get(result.provider.name, 0)
+        if result.provider.name in ranking.off_topic:
+            outcome.reason = outcome.reason or "off_topic"
+            outcome.detail = f"Its rows seem to answer another question. {outcome.detail}".strip()
+            for key, page in result.pages.items():
+                seconds = cache.lifetime(result.provider, query)
+                cache.save_page(store, key, page, seconds, off_topic=True)
+    web = [outcomes[it.provider.name] for it in found if it.provider.web]
+    needs_the_web = query.vertical != "scholar" and any(outcome.failed for outcome in web)
     return Results(
         ranking.rows,
         query=query.typed,
         providers={name: outcomes[name] for name in names if name in outcomes} | outcomes,
-        answered=_answered(fanout, outcomes),
-        answer=orjson.loads(orjson.dumps(answer)),  # a copy, far quicker than deepcopy
+        answered=any(it.answered for it in (web if needs_the_web else outcomes.values())),
+        answer=answer and orjson.loads(orjson.dumps(answer)),  # a copy, far quicker than deepcopy
     )
 
 
-def _ranked(fanout: Fanout, listings: list[Listing]) -> Ranking:
-    """A repeated search whose answers are the same cached ones is not ranked again."""
-    order, rankings = fanout.order, fanout.runtime.rankings
-    stamps = [it.call.harvest.gathered_at for it in fanout.legs if it.call.harvest is not None]
-    if order.rows or not all(stamps):
-        query = replace(order.query, max_results=order.rows) if order.rows else order.query
-        return rank_listings(query, listings, explain=order.explain)
-    key = (order.query, order.explain, *stamps, *[(it.provider, it.weight) for it in listings])
-    if kept := rankings.get(key):
-        rows, off_topic, dropped = orjson.loads(kept)
-        return Ranking(rows, frozenset(off_topic), dropped)
-    ranking = rank_listings(order.query, listings, explain=order.explain)
-    rankings[key] = encode([ranking.rows, [*ranking.off_topic], ranking.dropped])
-    return ranking
-
-
-def _answered(fanout: Fanout, outcomes: dict[str, Outcome]) -> bool:
-    web = [outcomes[channel.name] for channel in fanout.order.plan.asked if channel.web]
-    if fanout.order.query.vertical != "scholar" and any(outcome.failed for outcome in web):
-        return any(outcome.answered for outcome in web)
-    return any(outcome.answered for outcome in outcomes.values())
-
-
-def _answer(leg: Leg, harvest: ProviderResult, fanout: Fanout) -> Outcome:
-    if not harvest.is_conclusive:
-        return Outcome("error", "inconclusive", harvest.partial)
-    outcome = Outcome("ok" if harvest.hits else "empty", cached=leg.call.cached)
-    outcome.caveat = harvest.caveat
-    if harvest.partial:
-        outcome.reason, outcome.detail = "partial", harvest.partial
-    elif leg.call.setback or not leg.call.done:
-        outcome.reason = "partial"
-        outcome.detail = f"The rest is missing. {_setback(leg, fanout).detail}"
-    elif leg.channel.stand_in:
-        outcome.detail = "It stands in, without a key, as no general-web provider is set up."
+def _outcome(result: ProviderResult, hits: Sequence[Hit], query: Query) -> Outcome:
+    pages = list(result.pages.values())
+    if result.error and not hits:
+        return replace(result.error)
+    partial = next((page.partial for page in pages if page.partial), "")
+    if partial and not hits:
+        return Outcome("error", "inconclusive", partial)
+    outcome = Outcome("ok" if hits else "empty", cached=result.cached)
+    outcome.caveat = next((page.caveat for page in pages if page.caveat), "")
+    if partial:
+        outcome.reason, outcome.detail = "partial", partial
+    elif result.error:
+        outcome.reason, outcome.detail = "partial", f"The rest is missing. {result.error.detail}"
+    elif result.provider.is_fallback:
+        outcome.detail = "It was asked without a key, as no general-web provider is set up."
+    if query.filters:
+        applied = pages[-1].applied
+        native = result.provider.api.applies(query) if applied is None else applied
+        outcome.filters = _handling(set(native), hits, query)
     return outcome
 
 
-def _setback(leg: Leg, fanout: Fanout) -> Outcome:
-    if setback := leg.call.setback or leg.held_by:
-        return replace(setback)
-    if not fanout.finished:
-        return Outcome("late", "pending", "It is still working.")
-    if fanout.order.time_left() <= 0:
-        return Outcome("late", "deadline", "It was still working at the deadline.")
-    return Outcome("late", "slow", 'It was still working; mode "thorough" waits for it.')
-
-
-def _handling(leg: Leg, harvest: ProviderResult, query: Query) -> dict[str, Handling]:
-    native = set(
-        leg.channel.provider.applies(query) if harvest.applied is None else harvest.applied
-    )
-    if "date" in native and any(date_fit(query, it.published) == "outside" for it in harvest.hits):
+def _handling(native: set[Filter], hits: Sequence[Hit], query: Query) -> dict[str, Handling]:
+    if "date" in native and any(date_fit(query, hit.published) == "outside" for hit in hits):
         native.remove("date")  # it was asked to, and plainly did not
 
     def handling(kind: Filter) -> Handling:
         if kind in native:
             return "native"
-        uncheckable = kind == "date" and not all(hit.published for hit in harvest.hits)
+        uncheckable = kind == "date" and not all(hit.published for hit in hits)
         return "enforced" if kind in ENFORCED and not uncheckable else "not_honoured"
 
     return {kind: handling(kind) for kind in sorted(query.filters)}
 
 
-def _newest(feed: Sequence[Hit], query: Query) -> Sequence[Hit]:
+def _newest(feed: list[Hit], query: Query) -> list[Hit]:
     """Filters first: cutting first could leave nothing that passes them."""
     passing = [hit for hit in screen(query, feed) if date_fit(query, hit.published) != "outside"]
     return passing[: query.max_results] or feed

@@ -1,4 +1,4 @@
-"""What all instances in a process share: the loop, connections, stores and calls in flight."""
+"""What all instances in a process share: the loop, connections, stores, queues and fetches."""
 
 import asyncio
 import atexit
@@ -7,31 +7,27 @@ import threading
 from collections import defaultdict
 from collections.abc import Hashable
 from contextlib import suppress
-from typing import TYPE_CHECKING
+from dataclasses import replace
+from typing import Any
+from weakref import WeakValueDictionary
 
-from cachetools import LRUCache
-
-from fansearch.engine.errors import NotSent
-from fansearch.engine.loop import BackgroundLoop
+from fansearch import clock
+from fansearch.background import BackgroundLoop
+from fansearch.engine.admission import NotSent, ProviderQueue
+from fansearch.engine.configured import ConfiguredProvider, store_url
+from fansearch.engine.send import is_present
+from fansearch.engine.state import DailyUsage, HealthCheck, ProviderState
 from fansearch.http.sender import Sender, open_sender
+from fansearch.results import Outcome
+from fansearch.settings import Settings
+from fansearch.single_flight import SingleFlight
 from fansearch.store import open_store
-from fansearch.store.protocol import Store
+from fansearch.store.protocol import STALL_SECONDS, Store
 
-if TYPE_CHECKING:
-    from fansearch.engine.fetch import Fetch
-    from fansearch.settings import Settings
+Route = tuple[str, str | None, bool | str]  # the sender, the proxy and the certificates
 
 _EXIT_SECONDS = 1.5
-
-
-class Queue:
-    """This process's calls that wait for one provider's next slot. Only the first polls."""
-
-    def __init__(self) -> None:
-        self.front = asyncio.Lock()
-        self.obstacle: NotSent  # what the first waits for, set before anyone queues
-        self.slot_freed = asyncio.Event()
-        self.greeting = asyncio.Lock()
+_LEAST_STORE_SECONDS = 0.25
 
 
 class Runtime:
@@ -39,34 +35,80 @@ class Runtime:
 
     def __init__(self, loop: BackgroundLoop) -> None:
         self.loop = loop
-        self.calls: dict[Hashable, Fetch] = {}
-        self.queues: defaultdict[Hashable, Queue] = defaultdict(Queue)
-        self.rankings: LRUCache[Hashable, bytes] = LRUCache(512)
+        self.fetches: SingleFlight[Any] = SingleFlight()
+        self.imports: SingleFlight[Any] = SingleFlight()
+        self.queues: defaultdict[Hashable, ProviderQueue] = defaultdict(ProviderQueue)
+        self.users: WeakValueDictionary[int, Settings] = WeakValueDictionary()  # not closed yet
         self._stores: dict[str, Store] = {}
-        self._senders: dict[Hashable, Sender] = {}
+        self._senders: dict[Route, Sender] = {}
 
     def store(self, url: str) -> Store:
         if url not in self._stores:
             self._stores[url] = open_store(url)
         return self._stores[url]
 
-    def sender(self, settings: "Settings") -> Sender:
-        key = settings.fansearch_sender, settings.fansearch_proxy, settings.fansearch_verify
-        if key not in self._senders:
+    def sender(self, settings: Settings) -> Sender:
+        if (key := _route(settings)) not in self._senders:
             self._senders[key] = open_sender(*key)
         return self._senders[key]
 
-    async def close(self, calls: "list[Fetch]") -> None:
-        """Drops these calls and closes what is idle. All reopens on use."""
-        if dropped := [call.drop() for call in calls]:
-            await asyncio.wait(dropped)
-        for store in list(self._stores.values()):
-            await store.close()
-        for sender in list(self._senders.values()):
-            await sender.close()
+    async def responsive_store(self, provider: ConfiguredProvider, time_left: float) -> Store:
+        """The provider's store, or memory where finding out that it hangs would cost the search.
+
+        A daily limit, or a rate of one request at a time, is never kept from memory for haste.
+        """
+        store = self.store(provider.store_url)
+        if time_left >= 2 * STALL_SECONDS or provider.daily_limit is not None:
+            return store
+        if (rate := provider.rate) and rate.requests == 1:
+            return store
+        reply = store.update(provider.records, lambda *_: None)
+        if not reply.done():
+            await asyncio.wait([reply], timeout=max(_LEAST_STORE_SECONDS, time_left / 3))
+        return store if reply.done() else self.store("memory")
+
+    async def require_presence(self, provider: ConfiguredProvider) -> None:
+        """Raises `NotSent` unless the provider is what runs at its default address."""
+        store, arrived_at = self.store(provider.store_url), clock.now()
+        async with self.queues[provider.queue_key].health_check:
+            check: HealthCheck = await store.update(
+                provider.records, lambda state, _: replace(state.presence)
+            )
+            if check.is_stale(clock.now()) and not arrived_at <= check.checked_at <= clock.now():
+                present = await is_present(self.sender(provider.settings), provider)
+
+                def note(state: ProviderState, _: DailyUsage) -> HealthCheck:
+                    state.presence.note(present, clock.now())
+                    return replace(state.presence)
+
+                check = await store.update(provider.records, note)
+        if not check.present:
+            address, setting = provider.api.base_url, provider.api.url_setting.upper()
+            stopped = f"It ran at {address} and has stopped. Start it again, or set {setting}."
+            raise NotSent(
+                Outcome("error", "unreachable", stopped)
+                if check.ever_seen
+                else Outcome("skipped", "absent", f"It is not running at {address}; see {setting}.")
+            )
+
+    async def close_unused(self) -> None:
+        """Closes the idle connections that no open instance uses. All reopens on use."""
+        for url, store in list(self._stores.items()):
+            await store.flush(STALL_SECONDS)
+            if url not in map(store_url, self.users.values()):
+                await store.close()
+        for route, sender in list(self._senders.items()):
+            if route not in map(_route, self.users.values()):
+                await sender.close()
 
     async def shut_down(self) -> None:
-        await self.close(list(self.calls.values()))
+        await self.fetches.close()
+        self.users.clear()
+        await self.close_unused()
+
+
+def _route(settings: Settings) -> Route:
+    return settings.fansearch_sender, settings.fansearch_proxy, settings.fansearch_verify
 
 
 _current: Runtime | None = None

@@ -1,63 +1,224 @@
-"""One way through a search: fan out, report, remember. Runs on the background loop."""
+"""One search: ask every provider at once, wait, rank, remember. Runs on the background loop."""
 
-from collections.abc import Callable
-from time import monotonic
+import asyncio
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from math import inf
 
-from fansearch.engine import runtime, sources, telemetry
-from fansearch.engine.configured import store_url
-from fansearch.engine.enabled import EnabledProviders
-from fansearch.engine.fanout import Fanout
+import anyio
+
+from fansearch import clock
+from fansearch.engine import cache, runtime, telemetry
+from fansearch.engine.configured import ConfiguredProvider, EnabledProviders, store_url
+from fansearch.engine.fetch import Fetch, Progress, ProviderResult
 from fansearch.engine.request import SearchRequest
-from fansearch.engine.results import report
+from fansearch.engine.results import build_results
+from fansearch.engine.state import DailyUsage, ProviderState
+from fansearch.engine.waiting import WaitPolicy
 from fansearch.extras import require
-from fansearch.results import Results
+from fansearch.results import Outcome, Results
 from fansearch.settings import Settings
+from fansearch.single_flight import Flight
+from fansearch.store.protocol import Store
 
 _FLUSH_SECONDS = 0.1
 
 
 class Engine:
+    """The providers of one set of settings, and the searches made with them."""
+
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
-        self.roster = EnabledProviders(settings)
-        self.store_url = store_url(settings)
+        self.providers = EnabledProviders(settings)
+        self._store_url = store_url(settings)
         if settings.fansearch_sender == "aiohttp":
             require("fast", "aiohttp", needed_by="FANSEARCH_SENDER=aiohttp")
-        if not self.store_url.startswith(("memory", "sqlite")):
+        if not self._store_url.startswith(("memory", "sqlite")):
             require("redis", "redis", needed_by="FANSEARCH_STORE")
 
     @property
     def runtime(self) -> runtime.Runtime:
         return runtime.current(fast=self.settings.fansearch_sender == "aiohttp")
 
+    def stores(self) -> tuple[Store, Store]:
+        """Its own store, and this process's memory. Using them keeps its connections open."""
+        self.runtime.users[id(self.settings)] = self.settings
+        return self.runtime.store(self._store_url), self.runtime.store("memory")
+
     async def search(
-        self, order: SearchRequest, on_progress: Callable[[Results], None] | None = None
+        self, request: SearchRequest, on_progress: Callable[[Results], None] | None = None
     ) -> Results:
-        def progress(fanout: Fanout) -> None:
-            if on_progress:
-                on_progress(self._results(fanout))
+        """`on_progress` gets the results so far, each time a provider ends before the last."""
+        store, memory = self.stores()
 
-        fanout = Fanout(self.runtime, order, on_progress and progress)
-        try:
-            await fanout.run()
-            results = self._results(fanout)
-        finally:
-            fanout.legs.clear()  # they point back at it, and cycles make collections long
-        await self.runtime.store(self.store_url).flush(min(_FLUSH_SECONDS, order.time_left()))
-        seconds, with_text = monotonic() - order.started_at, self.settings.fansearch_trace_queries
-        telemetry.searched(order.query, results, seconds, with_text=with_text)
+        def report(found: list[ProviderResult]) -> Results:
+            results = build_results(request, found, self.providers, store)
+            cache.remember_ids(store, memory, results)
+            return results
+
+        fan_out = FanOut(self.runtime, request)
+        results = report(await fan_out.run(on_progress and (lambda it: on_progress(report(it)))))
+        await store.flush(min(_FLUSH_SECONDS, request.time_left()))
+        seconds = clock.monotonic() - request.started_at
+        with_text = self.settings.fansearch_trace_queries
+        telemetry.searched(request.query, results, seconds, with_text=with_text)
         return results
 
-    def _results(self, fanout: Fanout) -> Results:
-        results = report(fanout, self.roster.channels)
-        sources.remember(self.runtime, self.store_url, results)
-        return results
+    async def batch(
+        self,
+        requests: Sequence[SearchRequest],
+        concurrency: int,
+        emit: Callable[[tuple[int, Results]], None],
+    ) -> None:
+        """Emits each search's results as it ends, with its place among the requests."""
+        waiting, backlog = enumerate(requests), len(requests) > concurrency
+
+        async def work() -> None:
+            for place, request in waiting:
+                request = replace(request, started_at=clock.monotonic(), has_backlog=backlog)
+                emit((place, await self.search(request)))
+
+        async with anyio.create_task_group() as group:
+            for _ in range(min(concurrency, len(requests))):
+                group.start_soon(work)
 
     async def recall(self, row_id: str) -> dict[str, str] | None:
-        return await sources.recall(self.runtime, self.store_url, row_id)
+        return await cache.recall_id(*self.stores(), row_id)
 
     async def close(self) -> None:
-        """Drops this instance's requests that no search waits for any more."""
-        calls = self.runtime.calls.values()
-        late = [it for it in calls if it.channel.settings is self.settings and not it.listeners]
-        await self.runtime.close(late)
+        """Drops this instance's requests that no search waits for, and its idle connections."""
+        await self.runtime.fetches.close(
+            lambda it: it.progress.result.provider.settings is self.settings and not it.waiting
+        )
+        self.runtime.users.pop(id(self.settings), None)
+        await self.runtime.close_unused()
+
+
+class FanOut:
+    """One search's fetches, from their start until the wait is over."""
+
+    def __init__(self, shared: runtime.Runtime, request: SearchRequest) -> None:
+        self._runtime = shared
+        self._request = request
+        self._policy = WaitPolicy(request)
+        self._changed = asyncio.Event()
+        self._pending: list[Flight[ProviderResult]] = []
+        self._ended: dict[str, ProviderResult] = {}
+        self._reserves_asked: set[str] = set()
+
+    async def run(
+        self, on_progress: Callable[[list[ProviderResult]], None] | None
+    ) -> list[ProviderResult]:
+        """Each provider's result, whether it ended or the search stopped waiting for it."""
+        try:
+            for provider in self._request.providers:
+                self._ask(provider, self._policy.cap(provider))
+            while True:
+                self._changed.clear()
+                for flight in [it for it in self._pending if it.task.done()]:
+                    self._end(flight)
+                    if on_progress and self._pending:
+                        on_progress(self._so_far())
+                if (seconds := self._time_worth_waiting()) <= 0:
+                    break
+                with suppress(TimeoutError):
+                    async with asyncio.timeout(None if seconds == inf else max(seconds, 0.001)):
+                        await self._changed.wait()
+            for flight in list(self._pending):
+                self._end(flight)
+            return list(self._ended.values())
+        finally:
+            for flight in self._pending:
+                self._leave(flight)
+
+    def _ask(self, provider: ConfiguredProvider, cap: float) -> None:
+        """Joins an identical fetch that is under way, or starts one."""
+        request, query, fetches = self._request, self._request.query, self._runtime.fetches
+        try:
+            http = provider.api.request(query)
+        except Exception as error:
+            detail = f"Its request could not be built: {provider.redactor.text(repr(error))}"
+            outcome = Outcome("error", "internal", detail)
+            self._ended[provider.name] = ProviderResult(provider, error=outcome)
+            return
+        page = cache.page_key(provider, query, http)
+        key = (
+            page,
+            query.depth,
+            query.filters,
+            request.fresh,
+            request.priority,
+            provider.fetch_key,
+        )
+        if (flight := fetches.join(key)) is None:
+            progress = Progress(ProviderResult(provider))
+            fetch = Fetch(self._runtime, request, progress)
+            flight = fetches.start(key, fetch.run(http, page), progress)
+        flight.progress.watchers[self._changed] = (request.started_at + request.deadline, cap)
+        self._pending.append(flight)
+
+    def _end(self, flight: Flight[ProviderResult]) -> None:
+        """Takes a fetch's value, or what it has so far."""
+        returned = flight.task.done() and not flight.task.cancelled()
+        result = flight.task.result() if returned else self._unfinished(flight.progress)
+        self._pending.remove(flight)
+        self._leave(flight)
+        self._ended[result.provider.name] = result
+        self._policy.hear(result, clock.monotonic())
+        for provider in list(self._reserves()) if returned else ():
+            if provider.name not in self._reserves_asked:
+                self._reserves_asked.add(provider.name)
+                self._ended.pop(provider.name, None)
+                self._ask(provider, inf)
+
+    def _leave(self, flight: Flight[ProviderResult]) -> None:
+        del flight.progress.watchers[self._changed]
+        self._runtime.fetches.leave(flight, cancel=not flight.progress.on_wire)
+
+    def _reserves(self) -> Iterator[ConfiguredProvider]:
+        """Those to ask after all, as the web providers that were asked first gave nothing."""
+        web_pending = any(it.progress.result.provider.web for it in self._pending)
+        for result in self._ended.values():
+            reason = result.error and result.error.reason
+            if reason == "absent" and self._request.fallback:
+                yield self._request.fallback
+            elif reason == "too_slow" and self._policy.lacks_the_web and not web_pending:
+                yield result.provider
+
+    def _time_worth_waiting(self) -> float:
+        """Also leaves the queues in which this search no longer needs a place."""
+        now, pending = clock.monotonic(), list(self._pending)
+        limits = self._policy.limits([it.progress for it in pending], now)
+        for flight, limit in zip(pending, limits, strict=True):
+            if limit <= now and flight.progress.hold and self._policy.enough_at < inf:
+                self._end(flight)
+        return max(limits, default=now) - now
+
+    def _so_far(self) -> list[ProviderResult]:
+        working = Outcome("late", "pending", "It is still working.")
+        pending = (it.progress.result.provider for it in self._pending)
+        return [*self._ended.values(), *(ProviderResult(it, error=working) for it in pending)]
+
+    def _unfinished(self, progress: Progress) -> ProviderResult:
+        """The pages so far, and why the search does without the rest."""
+        result, provider = progress.result, progress.result.provider
+        held = progress.hold and progress.hold.outcome
+        if result.error:
+            why = result.error
+        elif self._policy.does_not_need(provider) and (not held or held.reason == "paced"):
+            why = Outcome("late", "not_needed", "The web had answered, and no paper was asked for.")
+        elif held:
+            why = held
+        elif self._request.time_left() <= 0:
+            why = Outcome("late", "deadline", "It was still working at the deadline.")
+        else:
+            why = Outcome("late", "slow", 'It was still working; mode "thorough" waits for it.')
+            if progress.on_wire and self._request.mode == "balanced":
+                progress.missed = True
+                self._runtime.store(provider.store_url).update(provider.records, _note_missed)
+        return replace(result, pages=dict(result.pages), error=why)
+
+
+def _note_missed(state: ProviderState, _: DailyUsage) -> None:
+    state.latency.missed = True

@@ -3,11 +3,12 @@
 import asyncio
 from contextlib import suppress
 from dataclasses import replace
+from email.utils import mktime_tz, parsedate_tz
 
 import orjson
 
+from fansearch import clock
 from fansearch.engine.configured import ConfiguredProvider
-from fansearch.engine.errors import parse_retry_after
 from fansearch.hit import Hit
 from fansearch.http.body import BadEncoding, TooLarge
 from fansearch.http.messages import Request, Response
@@ -17,33 +18,39 @@ from fansearch.providers.links import destination
 from fansearch.query.model import Query
 
 _LINK_SECONDS = 3.0
+_HEALTH_CHECK_SECONDS = 1.5
 _DETAIL_LENGTH = 500
 
 
-async def exchange(
-    sender: Sender, channel: ConfiguredProvider, query: Query, seconds: float
+class OurFailure(Failure):
+    """The trouble is in this process, and says nothing of the provider."""
+
+
+async def send(
+    sender: Sender, provider: ConfiguredProvider, request: Request, query: Query, seconds: float
 ) -> Page:
-    provider, tokens = channel.provider, []
+    tokens = []
     response: Response | None = None
     try:
-        request = provider.request(query)
         async with asyncio.timeout(seconds):
-            if credentials := await provider.authorize():
-                request.headers = {**request.headers, **credentials}
+            if credentials := await provider.api.authorize():
+                request = replace(request, headers={**request.headers, **credentials})
                 tokens = [credentials.get("Authorization", "").rpartition(" ")[2]]
             response = await sender.send(request)
-        redactor = channel.reply_redactor.including(tokens)
+        redactor = provider.reply_redactor.including(tokens)
         response.body = redactor.body(response.body)
-        page = provider.parse(response, query)
+        page = provider.api.parse(response, query)
         page.partial = page.partial and redactor.text(page.partial)
         orjson.dumps(page.answer)  # it is passed on unchanged, so it has to be plain JSON
     except Exception as error:
-        failure = _as_failure(error, channel).with_traceback(None)  # it would keep the body
+        failure = _as_failure(error, provider).with_traceback(None)  # it would keep the body
     else:
         return page
-    asked_for = parse_retry_after(response.headers.get("retry-after")) if response else None
-    redact = channel.redactor.including(tokens).text
-    raise Failure(  # a new one, out here, so that no cause or argument holds a secret
+    asked_for = None
+    if response and failure.reason in ("rate_limit", "quota", "server_error"):
+        asked_for = parse_retry_after(response.headers.get("retry-after"))
+    redact = provider.redactor.including(tokens).text
+    raise (OurFailure if isinstance(failure, OurFailure) else Failure)(  # with no cause to leak
         failure.reason,
         " ".join(redact(failure.message).split())[:_DETAIL_LENGTH],
         redact(failure.advice),
@@ -51,38 +58,61 @@ async def exchange(
     )
 
 
-def timed_out(seconds: float) -> Failure:
-    advice = "If it is only slow, raise its RESEARCH_*_TIMEOUT_SECONDS."
-    return Failure("timeout", f"No complete reply within {seconds:.3g} s.", advice)
-
-
-def _as_failure(error: Exception, channel: ConfiguredProvider) -> Failure:
+def _as_failure(error: Exception, provider: ConfiguredProvider) -> Failure:
     match error:
         case Failure():
             return error
         case TimeoutError():
-            return timed_out(channel.timeout)
+            advice = "If it is only slow, raise its RESEARCH_*_TIMEOUT_SECONDS."
+            return Failure("timeout", f"No complete reply within {provider.timeout:.3g} s.", advice)
+        case Unreachable(is_local=True):
+            advice = "Raise this process's limit of open files, or search less at once."
+            return OurFailure("unreachable", f"No connection could be opened: {error}", advice)
         case Unreachable():
-            message = f"The connection to {origin_of(channel.provider.base_url)} failed: {error}"
+            message = f"The connection to {origin_of(provider.api.base_url)} failed: {error}"
             return Failure("unreachable", message, "Check the network and any proxy.")
         case TooLarge():
             return Failure("too_large", str(error))
-        case ImportError():  # such as httpx's, for a SOCKS proxy
-            return Failure("misconfigured", str(error))
+        case ImportError() | OSError() | MemoryError():  # such as httpx's, for a SOCKS proxy
+            return OurFailure("misconfigured", str(error) or repr(error))
         case BadEncoding():
             return Failure("bad_reply", str(error))
         case _:  # a fault in one provider's code must not take the search with it
             return Failure("bad_reply", f"Its reply could not be handled: {error!r}")
 
 
-async def resolved(sender: Sender, channel: ConfiguredProvider, hit: Hit) -> Hit:
+def parse_retry_after(header: str | None) -> float | None:
+    """Seconds, from seconds, a date, or a moment in seconds or milliseconds since the epoch."""
+    text = (header or "").strip()[:40]
+    if text.replace(".", "", 1).isdecimal():
+        if (moment := float(text)) < 1e9:
+            return moment
+        return max(0.0, (moment if moment < 1e12 else moment / 1000) - clock.now())
+    date = parsedate_tz(text)
+    return max(0.0, mktime_tz(date) - clock.now()) if date and date[0] < 9999 else None
+
+
+async def resolved(sender: Sender, provider: ConfiguredProvider, hit: Hit) -> Hit:
     """Reads where a redirect link points, without the key and without going there."""
-    request = Request("GET", hit.url, {"User-Agent": channel.settings.user_agent})
+    request = Request("GET", hit.url, {"User-Agent": provider.settings.user_agent})
     with suppress(ValueError, *SEND_ERRORS):
         async with asyncio.timeout(_LINK_SECONDS):
             response = await sender.send(request)
         header = response.headers.get("location", "")
-        location = channel.reply_redactor.body(header.encode()).decode()
+        location = provider.reply_redactor.body(header.encode()).decode()
         if 300 <= response.status < 400 and (url := destination(location)):
             return replace(hit, url=url, unresolved=False)
     return hit
+
+
+async def is_present(sender: Sender, provider: ConfiguredProvider) -> bool:
+    """Whether the program at the provider's default address is the provider. Sends no query."""
+    try:
+        async with asyncio.timeout(_HEALTH_CHECK_SECONDS):
+            for request in provider.api.greetings():
+                if provider.api.recognises(await sender.send(request)):
+                    return True
+    except SEND_ERRORS as error:
+        if isinstance(failure := _as_failure(error, provider), OurFailure):
+            raise failure from None
+    return False

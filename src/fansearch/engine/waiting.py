@@ -1,78 +1,140 @@
-"""When a search stops waiting. Pure: all times are seconds since the search began."""
+"""For how long a search waits for each provider. Pure: the time is always an argument."""
 
-from collections.abc import Sequence
+from collections.abc import Collection
 from dataclasses import dataclass
 from math import inf
-from typing import Literal, Protocol
 
-Mode = Literal["fast", "balanced", "thorough"]
-Phase = Literal["working", "queued", "rows", "no_rows"]
+from fansearch.engine.admission import BRIEF_OUTAGE, Hold
+from fansearch.engine.configured import ConfiguredProvider
+from fansearch.engine.fetch import Progress, ProviderResult
+from fansearch.engine.request import Mode, Priority, SearchRequest
+from fansearch.hit import Hit
+from fansearch.ranking.intent import asks_for_papers, is_everyday
+
+BRIEF_GRACE = 0.25  # seconds for the paper indexes, once the web has answered an everyday query
 
 
 @dataclass(frozen=True, slots=True)
-class Policy:
+class Limits:
+    """A mode's times, in seconds."""
+
     grace: float  # how much longer to wait once enough has arrived
     cap: float
-    grounded_cap: float  # a grounded model is far slower than the rest, so it is waited for apart
-    learns: bool = False
+    grounded_cap: float  # a grounded model is far slower than the rest
 
 
-POLICIES: dict[Mode, Policy] = {
-    "fast": Policy(grace=0.5, cap=3, grounded_cap=15),
-    "balanced": Policy(grace=3, cap=6, grounded_cap=15, learns=True),
-    "thorough": Policy(grace=inf, cap=inf, grounded_cap=inf),
+LIMITS: dict[Mode, Limits] = {
+    "fast": Limits(grace=0.5, cap=3, grounded_cap=15),
+    "balanced": Limits(grace=3, cap=6, grounded_cap=15),
+    "thorough": Limits(grace=inf, cap=inf, grounded_cap=inf),
 }
 
 
-class Standing(Protocol):
-    """Where one provider stands in a search."""
-
-    weight: float
-    web: bool
-    grounded: bool
-    phase: Phase
-    overdue_at: float  # when it will be well past its usual time
-
-
 class WaitPolicy:
-    def __init__(self, mode: Mode, deadline: float = inf) -> None:
-        self._policy = POLICIES[mode]
-        self.deadline = deadline
-        self.enough_at = inf
+    """One search's view of what has arrived, and of what is still worth waiting for."""
 
-    def horizon(self, grounded: bool) -> float:
-        """The longest that this search could wait for a provider."""
-        return min(self.deadline, self._policy.grounded_cap if grounded else self._policy.cap)
+    def __init__(self, request: SearchRequest) -> None:
+        self._request = request
+        self._limits = LIMITS[request.mode]
+        self._balanced = request.mode == "balanced"
+        self._batch = request.priority is Priority.BATCH
+        self._heard_weight = 0.0
+        self._web_hits: list[Hit] = []
+        self._everyday: bool | None = None  # judged only when it matters, as that takes time
+        self._web_is_asked = self._any_rows = False
+        self._web_rows_at = self.enough_at = inf
 
-    def until(self, standings: Sequence[Standing], now: float) -> float:
-        """When to return, unless a standing changes first."""
-        if self.enough_at == inf and self._policy.grace < inf and _is_enough(standings):
+    def hear(self, result: ProviderResult, now: float) -> None:
+        """A provider has ended."""
+        provider, hits = result.provider, result.hits
+        self._web_is_asked |= provider.web and (not result.error or result.error.failed)
+        if hits:
+            self._any_rows = True
+            self._heard_weight += 0 if provider.grounded else provider.weight
+        if hits and provider.web:
+            self._web_hits += hits
+            self._web_rows_at, self._everyday = min(self._web_rows_at, now), None
+
+    def limits(self, pending: Collection[Progress], now: float) -> list[float]:
+        """Until when each is worth waiting for, unless something changes first."""
+        web_pending = any(it.result.provider.web for it in pending)
+        if self.enough_at == inf and self._is_enough(pending, web_pending):
             self.enough_at = now
-        pending = (it for it in standings if it.phase in ("working", "queued"))
-        return max(map(self._worth_waiting_until, pending), default=now)
+        end = self._request.started_at + self._request.deadline
+        return [min(end, self._limit(it, web_pending, now)) for it in pending]
 
-    def _worth_waiting_until(self, standing: Standing) -> float:
-        limit = self.horizon(standing.grounded)
-        if self.enough_at == inf:
-            return limit
-        if standing.phase == "queued":
-            return 0.0
-        if not standing.grounded:
-            limit = min(limit, self.enough_at + self._policy.grace)
-        return min(limit, standing.overdue_at) if self._policy.learns else limit
+    def cap(self, provider: ConfiguredProvider) -> float:
+        return self._limits.grounded_cap if provider.grounded else self._limits.cap
 
+    @property
+    def lacks_the_web(self) -> bool:
+        return self._balanced and not self._web_hits
 
-def _is_enough(standings: Sequence[Standing]) -> bool:
-    """Half the weight in play has given rows, and papers alone do not stand in for the web."""
-    heard = working = 0.0
-    any_rows = web_rows = web_pending = False
-    for standing in standings:
-        if standing.phase == "rows":
-            any_rows = True
-            web_rows |= standing.web
-            heard += 0 if standing.grounded else standing.weight
-        elif standing.phase != "no_rows":
-            web_pending |= standing.web
-            if standing.phase == "working" and not standing.grounded:
-                working += standing.weight
-    return any_rows and heard >= working and (web_rows or not web_pending)
+    def does_not_need(self, provider: ConfiguredProvider) -> bool:
+        """Whether this is a paper index, and the web's answer shows that no paper was wanted."""
+        if not (self._balanced and provider.papers and self._web_hits):
+            return False
+        if self._everyday is None:
+            self._everyday = is_everyday(self._request.query, self._web_hits)
+        return self._everyday
+
+    def _is_enough(self, pending: Collection[Progress], web_pending: bool) -> bool:
+        """Providers with half the weight have given rows. Papers alone do not replace the web."""
+        if self._limits.grace == inf or not self._any_rows or (web_pending and not self._web_hits):
+            return False
+        working = (it.result.provider for it in pending if not it.hold or it.hold.is_retry)
+        return self._heard_weight >= sum(it.weight for it in working if not it.grounded)
+
+    def _limit(self, it: Progress, web_pending: bool, now: float) -> float:
+        provider, hold = it.result.provider, it.hold
+        needed = self._is_needed(provider, web_pending)
+        if hold and not hold.is_retry:
+            return self._while_queued(provider, hold, needed)
+        limit = self._while_working(it, needed)
+        if provider.papers and self._balanced:
+            if now < self._web_rows_at + BRIEF_GRACE:
+                return min(limit, self._web_rows_at + BRIEF_GRACE)  # and then look again
+            if self.does_not_need(provider):
+                return 0
+        return 0 if hold and hold.earliest >= limit else limit
+
+    def _is_needed(self, provider: ConfiguredProvider, web_pending: bool) -> bool:
+        """Whether the search has no answer without it."""
+        if self._request.query.vertical != "scholar" and (web_pending or self._web_is_asked):
+            return provider.web and not self._web_hits
+        return not self._any_rows
+
+    def _while_working(self, it: Progress, needed: bool) -> float:
+        provider, timing, started_at = it.result.provider, it.timing, self._request.started_at
+        sent_at = started_at if it.sent_at == inf else it.sent_at
+        cap = (sent_at if self._batch else started_at) + self.cap(provider)
+        grace = max(self.enough_at, sent_at * provider.papers) + self._limits.grace
+        if not self._balanced:
+            return cap if provider.grounded else min(cap, grace)
+        if timing.in_doubt or not self._any_rows:
+            return inf  # its own timeout ends it
+        if needed:
+            return max(cap, sent_at + timing.usual)
+        if self._batch or self.enough_at == inf:
+            return cap
+        limit = cap if provider.grounded else min(cap, max(grace, sent_at + timing.usual))
+        return min(limit, sent_at + timing.overdue)
+
+    def _while_queued(self, provider: ConfiguredProvider, hold: Hold, needed: bool) -> float:
+        request = self._request
+        paced = hold.outcome.reason == "paced"
+        paced_papers = provider.papers and paced
+        if self._batch and (needed or (paced_papers and asks_for_papers(request.query))):
+            longest = min(request.deadline, inf if paced or request.has_backlog else BRIEF_OUTAGE)
+            return inf if hold.earliest < request.started_at + longest else 0
+        if self._batch and request.mode != "thorough":
+            return 0
+        longest = self.cap(provider)
+        if longest == inf or (self._balanced and (needed or not self._any_rows)):
+            longest = provider.timeout
+        limit = request.started_at + min(longest, request.deadline)
+        if self.enough_at == inf and not self.does_not_need(provider):
+            return limit if hold.earliest < limit else 0
+        limit = min(limit, self.enough_at + self._limits.grace)
+        wanted = paced_papers and hold.expected < limit and not self.does_not_need(provider)
+        return limit if wanted else 0

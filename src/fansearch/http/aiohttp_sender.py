@@ -12,6 +12,8 @@ from fansearch.http.sender import KEEP_ALIVE_SECONDS, MAX_REPLY_BYTES, Unreachab
 
 
 class AiohttpSender:
+    """One session with no cap on connections, no cookies and no retries of its own."""
+
     def __init__(self, proxy: str | None, verify: bool | str) -> None:
         self._proxy = proxy
         self._verify = verify

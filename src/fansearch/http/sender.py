@@ -1,5 +1,6 @@
 """The one seam between fansearch and an HTTP library."""
 
+import errno
 from typing import Protocol
 
 from fansearch.http.body import BadEncoding, TooLarge
@@ -7,13 +8,24 @@ from fansearch.http.messages import Request, Response
 
 MAX_REPLY_BYTES = 5_000_000
 KEEP_ALIVE_SECONDS = 90  # longer than an agent's pause between searches
+_SHORTAGES = (errno.EMFILE, errno.ENFILE, errno.ENOBUFS, errno.ENOMEM)
 
 
 class Unreachable(Exception):
     """The connection failed, or ended before the reply did."""
 
     def __init__(self, cause: BaseException) -> None:
-        super().__init__(str(cause) or type(cause).__name__)
+        shortage = _shortage(cause)
+        super().__init__(str(shortage or cause) or type(cause).__name__)
+        self.is_local = shortage is not None  # this machine ran out of descriptors or memory
+
+
+def _shortage(error: BaseException | None) -> OSError | None:
+    """HTTP libraries wrap the system's error, at times in a group."""
+    if error is None or (isinstance(error, OSError) and error.errno in _SHORTAGES):
+        return error
+    inner = getattr(error, "exceptions", [error.__cause__ or error.__context__])
+    return next(filter(None, map(_shortage, inner)), None)
 
 
 # The system's own timeout is not `Unreachable`: the request may be billed, so it is not retried.

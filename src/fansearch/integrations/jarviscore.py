@@ -11,7 +11,7 @@ from jarviscore.kernel.defaults import researcher
 from jarviscore.search import internet_search
 
 import fansearch
-from fansearch.engine.plan import Names
+from fansearch.engine.request import Names
 from fansearch.notices import found_nothing, notice, preface
 from fansearch.query.parse import MAX_RESULTS
 from fansearch.results import Results

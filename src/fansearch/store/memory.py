@@ -1,30 +1,28 @@
-"""The store of one process.
-
-Its shelves hold bytes: as objects, cached rows would make each garbage collection long enough to
-break a deadline.
-"""
+"""The store of one process. Its cache holds bytes, so that its size is known."""
 
 import asyncio
 from collections.abc import Callable, Mapping
-from time import monotonic
 from typing import Any, TypeVar
 
 from cachetools import LRUCache
 
+from fansearch import clock
 from fansearch.store.codec import decode, encode
-from fansearch.store.protocol import Shelf
+from fansearch.store.protocol import Section
 
 T = TypeVar("T")
 
 MAX_PAGE_BYTES = 20_000_000
-MAX_SOURCES = 50_000
+MAX_SOURCES = 200_000
 _OVERHEAD = 400  # bytes that an entry takes beside its value
 
 
 class MemoryStore:
+    """Its calls take effect at once, so none needs a lock."""
+
     def __init__(self) -> None:
         self.records: dict[str, Any] = {}
-        self._shelves: dict[Shelf, LRUCache[str, tuple[float, bytes]]] = {
+        self._sections: dict[Section, LRUCache[str, tuple[float, bytes]]] = {
             "pages": LRUCache(MAX_PAGE_BYTES, getsizeof=lambda entry: _OVERHEAD + len(entry[1])),
             "sources": LRUCache(MAX_SOURCES),
         }
@@ -42,12 +40,12 @@ class MemoryStore:
         done.set_result(self.apply(records, step))
         return done
 
-    async def load(self, shelf: Shelf, key: str, kind: type[T]) -> T | None:
-        expiry, data = self._shelves[shelf].get(key, (0.0, None))
-        return decode(data, kind) if expiry > monotonic() else None
+    async def load(self, section: Section, key: str, kind: type[T]) -> T | None:
+        expiry, data = self._sections[section].get(key, (0.0, None))
+        return decode(data, kind) if expiry > clock.monotonic() else None
 
-    def save(self, shelf: Shelf, values: Mapping[str, Any], seconds: float) -> None:
-        expiry, entries = monotonic() + seconds, self._shelves[shelf]
+    def save(self, section: Section, values: Mapping[str, Any], seconds: float) -> None:
+        expiry, entries = clock.monotonic() + seconds, self._sections[section]
         for key, value in values.items():
             entries[key] = (expiry, encode(value))
 
@@ -55,7 +53,7 @@ class MemoryStore:
         pass
 
     async def clear(self) -> None:
-        for entries in self._shelves.values():
+        for entries in self._sections.values():
             entries.clear()
 
     async def close(self) -> None:

@@ -10,7 +10,7 @@ FORMAT_VERSION = 1
 STALL_SECONDS = 1.0  # a shared store that takes longer is unusable
 STATE_SECONDS = 30 * 86_400  # state that nobody has touched for this long is forgotten
 
-Shelf = Literal["pages", "sources"]  # cached answers; the URLs behind row ids
+Section = Literal["pages", "sources"]  # cached answers; the URLs behind row ids
 Entry = tuple[bytes, float]  # a value, and the seconds it lives
 
 
@@ -29,15 +29,15 @@ class Store(Protocol):
         `step` may run more than once and on another thread, so it must do nothing else.
         """
 
-    async def load(self, shelf: Shelf, key: str, kind: type[T]) -> T | None: ...
+    async def load(self, section: Section, key: str, kind: type[T]) -> T | None: ...
 
-    def save(self, shelf: Shelf, values: Mapping[str, Any], seconds: float) -> None: ...
+    def save(self, section: Section, values: Mapping[str, Any], seconds: float) -> None: ...
 
     async def flush(self, seconds: float) -> None:
         """Waits, no longer than this, until other processes can see what was written."""
 
     async def clear(self) -> None:
-        """Empties the shelves. Breakers, pacing and spend stay."""
+        """Empties the cache. Breakers, pacing and spend stay."""
 
     async def close(self) -> None: ...
 

@@ -12,11 +12,13 @@ from redis.exceptions import WatchError
 from fansearch.store.protocol import FORMAT_VERSION, STATE_SECONDS, Entry
 
 PREFIX = f"fansearch:{FORMAT_VERSION}:"
-MAX_ENTRIES = 200_000
-_INDEX = f"{PREFIX}shelved"  # the shelves' keys by time of writing, to bound and clear them
+MAX_ENTRIES = 1_000_000
+_INDEX = f"{PREFIX}shelved"  # the cache's keys by time of writing, to bound and clear them
 
 
 class RedisBackend:
+    """Transactions are optimistic: one that another process overtook is run again."""
+
     def __init__(self, url: str) -> None:
         self._url = url
         self._client: Any = None

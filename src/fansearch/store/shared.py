@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 
 from fansearch.store.codec import decode, encode
 from fansearch.store.memory import MemoryStore
-from fansearch.store.protocol import STALL_SECONDS, Backend, Entry, Shelf, StoreUnavailable
+from fansearch.store.protocol import STALL_SECONDS, Backend, Entry, Section, StoreUnavailable
 
 T = TypeVar("T")
 log = logging.getLogger("fansearch")
@@ -20,6 +20,8 @@ RECHECK_SECONDS = 2.0
 
 @dataclass(slots=True)
 class _Update:
+    """One call of `update()` that awaits its batch."""
+
     records: Mapping[str, type]
     step: Callable[..., Any]
     must_share: bool
@@ -36,6 +38,8 @@ class _Batch:
 
 
 class SharedStore:
+    """A `Store` on a database."""
+
     def __init__(self, backend: Backend) -> None:
         self._backend = backend
         self._memory = MemoryStore()
@@ -53,19 +57,19 @@ class SharedStore:
         self._batch().updates.append(update)
         return update.result
 
-    async def load(self, shelf: Shelf, key: str, kind: type[T]) -> T | None:
+    async def load(self, section: Section, key: str, kind: type[T]) -> T | None:
         data: asyncio.Future[bytes | None] = asyncio.Future()
-        self._batch().reads.setdefault(f"{shelf}:{key}", []).append(data)
+        self._batch().reads.setdefault(f"{section}:{key}", []).append(data)
         value = decode(await data, kind)
-        return await self._memory.load(shelf, key, kind) if self._problem else value
+        return await self._memory.load(section, key, kind) if self._problem else value
 
-    def save(self, shelf: Shelf, values: Mapping[str, Any], seconds: float) -> None:
+    def save(self, section: Section, values: Mapping[str, Any], seconds: float) -> None:
         if self._problem:
-            self._memory.save(shelf, values, seconds)
+            self._memory.save(section, values, seconds)
         else:
             writes = self._batch().writes
             for key, value in values.items():
-                writes[f"{shelf}:{key}"] = (encode(value), seconds)
+                writes[f"{section}:{key}"] = (encode(value), seconds)
 
     async def flush(self, seconds: float) -> None:
         if self._latest and not self._latest.done():

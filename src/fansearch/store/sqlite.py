@@ -23,10 +23,12 @@ _SCHEMA = (
     "CREATE INDEX by_expiry ON entries (expires)",
     f"PRAGMA user_version = {FORMAT_VERSION}",
 )
-_SHELVED = "(key LIKE 'pages:%' OR key LIKE 'sources:%')"
+_CACHED = "(key LIKE 'pages:%' OR key LIKE 'sources:%')"
 
 
 class SqliteBackend:
+    """One connection, used from a thread so that a lock never stalls the loop."""
+
     def __init__(self, path: str) -> None:
         self._path = Path(path).expanduser().absolute()
         self._connection: sqlite3.Connection | None = None
@@ -55,7 +57,7 @@ class SqliteBackend:
         await self._run(work)
 
     async def clear(self) -> None:
-        script = f"DELETE FROM entries WHERE {_SHELVED}; VACUUM; PRAGMA wal_checkpoint(TRUNCATE)"
+        script = f"DELETE FROM entries WHERE {_CACHED}; VACUUM; PRAGMA wal_checkpoint(TRUNCATE)"
         await self._run(lambda database: database.executescript(script))
 
     async def close(self) -> None:
@@ -162,14 +164,15 @@ def _write(database: sqlite3.Connection, entries: Mapping[str, Entry]) -> None:
 
 
 def _prune(database: sqlite3.Connection) -> None:
-    """Drops what has expired and then, while the file is too full, the oldest writes."""
+    """Drops what has expired and then, while the file is too full, the oldest answers and ids."""
     expired = "SELECT rowid FROM entries WHERE expires <= ? LIMIT 2000"
     database.execute(f"DELETE FROM entries WHERE rowid IN ({expired})", (time.time(),))
     used = (
         "SELECT (page_count - freelist_count) * page_size"
         " FROM pragma_page_count, pragma_freelist_count, pragma_page_size"
     )
-    oldest = f"SELECT rowid FROM entries WHERE {_SHELVED} ORDER BY rowid LIMIT 100"
-    while _number(database, used) > MAX_BYTES:
-        if not database.execute(f"DELETE FROM entries WHERE rowid IN ({oldest})").rowcount:
-            break
+    for section in "pages", "sources":  # an id has to outlast the answer that it came in
+        oldest = f"SELECT rowid FROM entries WHERE key GLOB '{section}:*' ORDER BY rowid LIMIT 20"
+        while _number(database, used) > MAX_BYTES:
+            if not database.execute(f"DELETE FROM entries WHERE rowid IN ({oldest})").rowcount:
+                break

@@ -11,7 +11,7 @@ from starlette.routing import Match
 from starlette.types import Scope
 
 from fansearch.client import InternetSearch
-from fansearch.engine.enabled import provider_class
+from fansearch.engine.configured import provider_class
 from fansearch.query.parse import MAX_RESULTS
 from fansearch.results import Results
 from fansearch.server.compatible.common import OUTAGE, Foreign, answered
