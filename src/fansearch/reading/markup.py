@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from fansearch.reading import limits
 from fansearch.reading.document import Unreadable
-from fansearch.reading.sanitize import one_line
+from fansearch.text import one_line
 from fansearch.text import INVISIBLE, lowered, raised
 
 # Unicode's noncharacters, which no text holds, carry raised and lowered text through a parser.

@@ -8,7 +8,8 @@ from anydoc import Block, Document, Inline, List, Table
 
 from fansearch.reading import markup
 from fansearch.reading.document import page_mark
-from fansearch.reading.sanitize import one_line, sanitized_text
+from fansearch.reading.sanitize import sanitized_text
+from fansearch.text import one_line
 
 SLIDE = "\ufdd3"  # put at the start of each slide; a noncharacter, like the marks of `markup`
 HIDDEN = "(hidden)"

@@ -12,7 +12,7 @@ from fansearch.reading.files.blocks import Writer
 from fansearch.reading.files.epub import prepare_epub
 from fansearch.reading.files.opendocument import prepare_opendocument
 from fansearch.reading.files.rtf import prepare_rtf
-from fansearch.reading.sanitize import one_line
+from fansearch.text import one_line
 
 _PREPARE = {
     "docx": ooxml.prepare_docx,

@@ -132,7 +132,9 @@ class _Reader:
         words += annotations.form_values(page.layout)
         for number, word in enumerate(words):
             word.number = number
-        blocks = self._headings.mark(into_blocks(words, page.layout), page.number)
+        blocks = self._headings.mark(
+            into_blocks(words, page.layout, self._headings.body[0]), page.number
+        )
         text = write_blocks(blocks, self._headings.body)
         text = markup.joined(page.fault, text, *annotations.notes(page.layout))
         return sanitized_text(text) if text or running else _BLANK

@@ -14,6 +14,7 @@ _TIDY = {
     0xAD: BROKEN,
 }
 _TEX_LIGATURES = dict(zip("\x0b\x0c\r\x0e\x0f\x1b\x1c\x1d\x1e\x1f", "ﬀﬁﬂﬃﬄ" * 2, strict=True))
+_LIGATURE = "(?:f[filtj]|ff[il]|t[ti]|Th)"
 _ACCENTS = dict(zip("¨´ˆ˜ˇ", "\u0308\u0301\u0302\u0303\u030c", strict=True))
 _LOOSE_ACCENT = re.compile(r"([¨´ˆ](?=[aeiouAEIOU])|˜(?=[anoN])|ˇ(?=[cerszCSZ]))(.)")  # from TeX
 _DOUBLED = re.compile(r"([\U0001d400-\U0001d7cb])\1")  # Word maps each letter of a formula twice
@@ -43,6 +44,15 @@ def tidy(text: str) -> str:
     return _DOUBLED.sub(r"\1", text.translate(_TIDY))
 
 
+def with_ligatures(word: str, other_reading: str) -> str:
+    """Fills an unknown glyph with the ligature that liteparse finds there, by its name."""
+    letters = re.search(rf"[a-zA-Z]*{UNKNOWN}[a-z]+|[a-zA-Z]{{2,}}{UNKNOWN}", word)
+    if not letters:
+        return word
+    found = set(re.findall(rf"\b{letters[0].replace(UNKNOWN, _LIGATURE)}\b", other_reading))
+    return word.replace(letters[0], found.pop()) if len(found) == 1 else word
+
+
 def with_accents(text: str) -> str:
     return _LOOSE_ACCENT.sub(
         lambda pair: unicodedata.normalize("NFC", pair[2] + _ACCENTS[pair[1]]), text
@@ -56,7 +66,15 @@ def rejoined(text: str) -> str:
         left, right = broken.groups()
         plain = (left[-1:] + right[:1]).islower() or (left + right).isupper()
         letters = (left[-1] + right[0]).isalpha()
-        belongs = not plain or not letters or f"{left}-{right}".lower() in compounds
+        address = re.search(
+            r"(?:://|www\.|@)\S*$", text[max(0, broken.start() - 80) : broken.start()]
+        )
+        belongs = (
+            address is not None
+            or not plain
+            or not letters
+            or f"{left}-{right}".lower() in compounds
+        )
         return left + "-" * belongs + right
 
     compounds = set(re.findall(r"\b\w++-\w+", text.lower()))

@@ -104,12 +104,13 @@ def _looks_like_one(
     if words[0].turns or not _is_worded_like_one(text) or any(map(_has_columns, block.lines)):
         return False
     size, font = usual_setting(words)
+    leads = any(len(other.words) > 5 for other in following)  # unlike a label in a figure
     if font.typed or size > 1.12 * body_size:
-        return not font.typed
+        return not font.typed and (leads or size > 1.4 * body_size or len(following) < 2)
     page_number = words[0].text.isdecimal() or words[-1].text.isdecimal()
     if size < 0.88 * body_size or (page_number and words[0].baseline < _TOP_MARGIN):
         return False
-    if text[-1] == "." or not any(len(other.words) > 5 for other in following):
+    if text[-1] == "." or not leads:
         return False
     fonts = {word.font for word in words if any(map(str.isalpha, word.text))}
     if all(font.bold for font in fonts) and not body_font.bold:

@@ -4,55 +4,47 @@ Only its boxes are used, and each word goes to exactly one block. So a fault in 
 misplace a word, but cannot lose or change it.
 """
 
-from collections import Counter
 from itertools import pairwise
 
 from liteparse.types import LayoutBlock, ParsedPage
 
+from fansearch.reading.pdf.glyphs import UNKNOWN, with_ligatures
 from fansearch.reading.pdf.lines import drawn_lines, mended
 from fansearch.reading.pdf.model import Block, Line, Word
 from fansearch.reading.pdf.order import in_reading_order
 from fansearch.reading.pdf.paragraphs import into_paragraphs
 from fansearch.reading.pdf.places import Places, box_from
-from fansearch.reading.pdf.tables import take_table
+from fansearch.reading.pdf.tables import take_tables
 
 
-def into_blocks(words: list[Word], page: ParsedPage | None) -> list[Block]:
+def into_blocks(words: list[Word], page: ParsedPage | None, body_size: float) -> list[Block]:
     guide = _Guide(page)
+    for word in words:
+        if UNKNOWN in word.text and (source := guide.holder(word)):
+            word.text = with_ligatures(word.text, source.text or "")
     lines = [part for line in drawn_lines(words) for part in guide.split_at_columns(line)]
-    blocks = []
-    for found in guide.blocks:
-        if found.rows:
-            table, lines = take_table(lines, found)
-            blocks += [table] if table else []
+    found = [block for block in guide.blocks if block.rows]
+    blocks, lines = take_tables(lines, found, body_size)
     blocks += into_paragraphs(mended(lines))
-    ranks = {block: guide.rank(block.words) for block in blocks}
-    for block, rank in ranks.items():
-        block.suggested = rank is not None and guide.blocks[rank].kind == "heading"
-    return in_reading_order(blocks, ranks)
+    for block in blocks:
+        block.suggested = (
+            source := guide.holder(block.words[0])
+        ) is not None and source.kind == "heading"
+    return in_reading_order(blocks)
 
 
 class _Guide:
-    """liteparse's blocks, which are in reading order."""
+    """liteparse's blocks, found by the words in them."""
 
     def __init__(self, page: ParsedPage | None) -> None:
-        self.blocks: list[LayoutBlock] = [
-            block for block in (page and page.blocks) or () if block.bbox
-        ]
+        self.blocks = (page and page.blocks) or []
         items = page.text_items if page else []
         self._places = Places(
-            (box_from(place), rank)
-            for rank, block in enumerate(self.blocks)
-            for place in (
-                [block.bbox] if block.rows else map(items.__getitem__, block.text_item_indices)
-            )
-            if place
+            (box_from(items[at]), block) for block in self.blocks for at in block.text_item_indices
         )
 
-    def rank(self, words: list[Word]) -> int | None:
-        """The block that holds most of the first words."""
-        ranks = Counter(rank for word in words[:5] for rank in self._places.at(word)[:1])
-        return ranks.most_common(1)[0][0] if ranks else None
+    def holder(self, word: Word) -> LayoutBlock | None:
+        return next(iter(self._places.at(word)), None)
 
     def split_at_columns(self, line: Line) -> list[Line]:
         """Some programs draw each line right across the columns."""
@@ -64,8 +56,7 @@ class _Guide:
         return parts
 
     def _are_columns(self, before: Word, word: Word) -> bool:
-        ranks = self.rank([before]), self.rank([word])
-        left, right = (None if rank is None else self.blocks[rank] for rank in ranks)
+        left, right = self.holder(before), self.holder(word)
         if not (left and right and left.bbox and right.bbox):
             return False
         prose = min(len(left.text or ""), len(right.text or "")) > 60

@@ -12,6 +12,7 @@ from fansearch.reading.pdf.model import Box, Font, Line, Word
 
 BULLET = re.compile(r"[•●○◦▪■□‣∙·\uf0a7\uf0b7\uf0d8\uf0fc]")
 MARKER = re.compile(rf"{BULLET.pattern}|[-–*]|\(?(?:\d{{1,3}}|[a-z])[.)]|\[\w+\]")
+SENTENCE_ENDS = '.?!:”"。'
 _UNSPACED = re.compile("[\u0e00-\u0eff\u3000-\u9fff\uff00-\uffef]{2}")  # Thai, Chinese, Japanese
 
 
@@ -42,8 +43,10 @@ def mended(lines: list[Line]) -> list[Line]:
     for line in sorted(lines, key=lambda line: line[0].start):
         main = main_word(line)
         band = int(main.baseline // 8)
-        for other in (other for at in (band, band - 1, band + 1) for other in bands[at][-9:]):
+        for other in (other for at in (band, band - 1, band + 1) for other in bands[at][:-9:-1]):
             reach = 3 if len(other) == 1 and MARKER.fullmatch(other[0].text) else 0.7
+            if main.font.typed:
+                reach = 30  # a form's value belongs with its label
             theirs = main_word(other)
             size = min(main.size, theirs.size)
             close = abs(main.baseline - theirs.baseline) < 0.6 * size and main.turns == theirs.turns

@@ -1,6 +1,8 @@
 """Running headers, footers and page numbers."""
 
+import math
 import re
+from itertools import pairwise
 from collections import defaultdict
 from collections.abc import Hashable, Iterator
 
@@ -9,12 +11,17 @@ from fansearch.reading.pdf.model import Line, Word
 
 _MARGIN = 0.16  # of the page's height
 _LINES = 2
+_PAGE_NUMBER = re.compile(
+    r"(?:\b(?:p|page|pag\w*|pág\w*|seite|side|sida|strona|стр)\b\.?|第|\||^\W*) ?(\d{1,5})\b(?![.,]\d)"
+    r"(?=\W*$| ?[|/页]| of )|\b(\d{1,5}) ?(?:/|of) ?\d+$",
+    re.IGNORECASE,
+)
 
 
 class Margins:
     """Finds lines that stand apart at a page's edge, and that other pages have there too.
 
-    Such a line is the same on each page, or has a number that goes up with the pages.
+    Such a line is the same on each page, or has a page number that goes up with the pages.
     """
 
     def __init__(self, pages: int) -> None:
@@ -55,13 +62,12 @@ class Margins:
 
 
 def _set_apart(lines: list[Line]) -> list[Line]:
-    """The outermost lines, if a gap parts them from the rest."""
+    """The outermost lines, if a gap parts them from the rest: a wider one than a table's rows have."""
+    mains = [main_word(line) for line in lines[: _LINES + 2]]
+    gaps = [abs(one.baseline - other.baseline) for one, other in pairwise(mains)]
     for count in range(min(_LINES, len(lines)), 0, -1):
-        last = main_word(lines[count - 1])
-        if (
-            count == len(lines)
-            or abs(main_word(lines[count]).baseline - last.baseline) > 1.8 * last.size
-        ):
+        gap, following = [*gaps[count - 1 :], math.inf, 0][:2]
+        if gap > 1.8 * mains[count - 1].size and not math.isclose(gap, following, abs_tol=0.5):
             return lines[:count]
     return []
 
@@ -70,8 +76,8 @@ def _signs(line: Line, page: int) -> Iterator[Hashable]:
     """What the line would share with its like: its text, or the offset of a page number in it."""
     text, height = bare_text(line), round(main_word(line).baseline / 4)
     yield height, text
-    for digits in list(re.finditer(r"(?<![\d.,])\d{1,5}(?![.,]?\d)", text))[:9]:
-        yield height, text[: digits.start()], text[digits.end() :], int(digits[0]) - page
+    for found in _PAGE_NUMBER.finditer(text):
+        yield height, text[: found.start()], int(found[found.lastindex or 0]) - page
     for word, inner in ((line[0], line[1:2]), (line[-1], line[-2:-1])):
         alone = all(word.box.distance(*other.box.middle) > 4 * word.size for other in inner)
         if alone and word.text.isdecimal() and len(word.text) < 6:

@@ -63,6 +63,13 @@ class Word:
         self.end, self.box = max(self.end, rest.end), Box.around((self.box, rest.box))
         return True
 
+    def carries(self, mark: "Word") -> bool:
+        """The other is a small mark just after this word, however high."""
+        rise, gap = self.baseline - mark.baseline, mark.start - self.end
+        return (
+            mark.size < 0.85 * self.size and 0 < rise < 0.8 * self.size and abs(gap) < self.size / 3
+        )
+
     def shares_line(self, other: "Word") -> bool:
         reach = 0.6 * max(self.size, other.size)
         return self.turns == other.turns and abs(self.baseline - other.baseline) < reach

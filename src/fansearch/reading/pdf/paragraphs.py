@@ -55,6 +55,8 @@ def _line_above(line: _Placed, placed: list[_Placed], at: int) -> _Placed | None
 def _continues(above: _Placed, line: _Placed, leading: float) -> bool:
     if abs(above.size - line.size) > 0.06 * line.size:
         return False
+    if all(word.font.monospaced for word in above.line) and not line.font.monospaced:
+        return False
     text = bare_text(above.line)
     runs_on = (
         line.line[0].text[0].islower()

@@ -82,6 +82,8 @@ class _TextLayer:
                 for start, end in self._parts(*token.span()):
                     word = self._word(start, end)
                     word.attached = bool(words) and self._touches(words[-1], word, start)
+                    if words and self._text[start - 1] != " " and _is_drop_capital(words[-1], word):
+                        word.text, word.attached = words.pop().text + word.text, False
                     if not (word.attached and words[-1].absorb(word)):
                         words.append(word)
         return [word for word in words if word.text]
@@ -94,17 +96,20 @@ class _TextLayer:
         return pairwise([*(next(run) for _, run in runs), end])
 
     def _touches(self, before: Word, word: Word, at: int) -> bool:
-        """PDFium guesses at spaces, and wrongly so beside raised text and combining marks."""
+        """PDFium guesses at spaces, and often wrongly where a word was drawn in parts."""
         gap, size = word.start - before.end, max(before.size, word.size)
         spaced = self._text[at - 1].isspace()
-        if not -2 * size < gap < size / (7 if spaced else 2) or not before.shares_line(word):
+        if not -2 * size < gap < size / (7 if spaced else 2) or not (
+            before.shares_line(word) or before.carries(word)
+        ):
             return False
         if not spaced:
             return True
         shifted = abs(before.baseline - word.baseline) > size / 12
         marked = bool(before.text) and unicodedata.category(before.text[-1]).startswith("M")
+        adjoining = gap < size / 20 and before.text[-1:] != "f"  # which may overhang a real space
         guessed = raw.FPDFText_IsGenerated(self._layer, at - 1) == 1
-        return guessed and (shifted or marked)
+        return guessed and (shifted or marked or adjoining)
 
     def _word(self, start: int, end: int) -> Word:
         first, last, x, y = self._scratch
@@ -146,6 +151,15 @@ class _TextLayer:
             raw.FPDFText_GetLooseCharBox(self._layer, at, box)
             size = max(box.top - box.bottom, 1)
         return round(size, 1), _font(buffer.value), (turns - self._frame.turns) % 4
+
+
+def _is_drop_capital(letter: Word, rest: Word) -> bool:
+    if len(letter.text) != 1 or not letter.text.isupper() or letter.size < 2 * rest.size:
+        return False
+    return (
+        abs(rest.start - letter.end) < rest.size
+        and 0 < letter.baseline - rest.baseline < letter.size
+    )
 
 
 @lru_cache(maxsize=256)

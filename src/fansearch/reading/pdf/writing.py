@@ -8,6 +8,7 @@ from fansearch.reading.pdf import direction
 from fansearch.reading.pdf.lines import (
     BULLET,
     MARKER,
+    SENTENCE_ENDS,
     flowing_text,
     into_lines,
     joined_up,
@@ -55,7 +56,7 @@ def _runs_on(first: Block, second: Block) -> bool:
     if len(first.lines) < 2 or not second.lines or first.level or second.level:
         return False
     end, start = first.lines[-1][-1], second.lines[0][0]
-    return end.size == start.size and end.text[-1] not in ".?!:" and start.text[0].islower()
+    return end.size == start.size and end.text[-1] not in SENTENCE_ENDS and start.text[0].islower()
 
 
 def _paragraph(lines: list[Line]) -> str:

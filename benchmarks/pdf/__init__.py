@@ -1,0 +1,1 @@
+"""How well PDFs are read: their order, tables, headings and words."""
