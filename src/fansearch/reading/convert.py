@@ -6,11 +6,8 @@ from dataclasses import replace
 from fansearch.reading import limits, markup
 from fansearch.reading.document import Document, Unreadable
 from fansearch.reading.files import types
-from fansearch.reading.files.types import is_pdf
 from fansearch.reading.html import decode_text, read_html
 from fansearch.reading.sanitize import sanitized
-
-__all__ = ["checked", "convert", "file_type", "is_pdf", "media_type", "to_markdown"]
 
 # The MIME Sniffing Standard's bytes that no text holds.
 _BINARY = re.compile(rb"[\x00-\x08\x0b\x0e-\x1a\x1c-\x1f]")
@@ -74,11 +71,13 @@ def _read_file(kind: str, data: bytes, url: str, content_type: str) -> Document:
         from fansearch.reading.files.notebook import read_notebook
 
         return read_notebook(decode_text(data, "charset=utf-8"))
+    if kind == types.CSV:
+        from fansearch.reading.files.delimited import read_csv
+
+        _refuse_binary(decode_text(data[:2048], content_type))
+        return read_csv(decode_text(data, content_type))
     from fansearch.reading.files import office
 
-    if kind == types.CSV:
-        _refuse_binary(decode_text(data[:2048], content_type))
-        return office.read_csv(decode_text(data, content_type))
     if kind == types.RTF:
         return office.read_rtf(data)
     if kind == types.OLD_OFFICE:

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 from fansearch.reading import limits
 from fansearch.reading.document import Unreadable
-from fansearch.text import one_line
 from fansearch.text import INVISIBLE, lowered, raised
+from fansearch.untrusted import one_line
 
 # Unicode's noncharacters, which no text holds, carry raised and lowered text through a parser.
 RAISED, LOWERED, END = "\ufdd0", "\ufdd1", "\ufdd2"
@@ -14,11 +14,14 @@ RAISED, LOWERED, END = "\ufdd0", "\ufdd1", "\ufdd2"
 _SCRIPT = re.compile(f"([{RAISED}{LOWERED}])([^{RAISED}{LOWERED}{END}]*){END}")
 _SCRIPT_MARKS = re.compile(f"[{RAISED}{LOWERED}{END}]")
 _INLINE_MARKUP = re.compile(r"(?<=\])\(|<(?=[a-zA-Z/!?])|`(?=``)|~(?=~~)|\\(?=[<`~])")
+_NEEDS_CARE = re.compile(rf"[]<`~#\xa0]|{INVISIBLE.pattern}")
 _HEADING_MARK = re.compile(r"^( *)(#{1,6}\s)", re.MULTILINE)
 
 
 def plain(text: str) -> str:
     """Text that cannot turn into a link, a tag, a fence or a heading."""
+    if not _NEEDS_CARE.search(text):
+        return text
     text = _INLINE_MARKUP.sub(r"\\\g<0>", INVISIBLE.sub("", text).replace("\xa0", " "))
     return _HEADING_MARK.sub(r"\1\\\2", text)
 
@@ -33,6 +36,8 @@ def with_scripts(text: str) -> str:
         written = (raised if mark == RAISED else lowered)(inside, following)
         return " " * (inside[:1].isspace() and bool(written)) + written + after
 
+    if not _SCRIPT_MARKS.search(text):
+        return text
     for mark in (RAISED, LOWERED):  # one script may come in several pieces
         pieces = f"(?:{mark}[^{RAISED}{LOWERED}{END}]*{END}){{2,}}"
         text = re.sub(pieces, lambda run: run[0][0] + _SCRIPT_MARKS.sub("", run[0]) + END, text)
@@ -56,10 +61,20 @@ def table(rows: Sequence[Sequence[str]]) -> str:
     """Rows of equal length, less the empty rows and columns. The first is the header."""
     columns = [column for column in zip(*filter(any, rows), strict=True) if any(column)]
     lines = [
-        "| " + " | ".join(one_line(cell).replace("|", r"\|") for cell in row) + " |"
+        "| " + " | ".join(" ".join(cell.split()).replace("|", r"\|") for cell in row) + " |"
         for row in zip(*columns, strict=True)
     ]
     return "\n".join([lines[0], "|" + " --- |" * len(columns), *lines[1:]]) if lines else ""
+
+
+def titled_table(rows: list[list[str]]) -> str:
+    """Lone cells above the first full row are a sheet's title, and not its header."""
+    rows = [row for row in rows if any(row)]
+    filled = [sum(map(bool, row)) for row in rows]
+    start = next((at for at, cells in enumerate(filled) if cells > 1), 0)
+    if (start and filled[start] < max(filled)) or not all(row[0] for row in rows[:start]):
+        start = 0
+    return joined(*(row[0] for row in rows[:start]), table(rows[start:]))
 
 
 def joined(*blocks: str) -> str:

@@ -129,6 +129,7 @@ def test_a_damaged_part_is_named(name, part, damage):
 
 def test_what_cannot_be_read_is_named(monkeypatch):
     monkeypatch.setattr(archive, "UNPACKED_BYTES", 2 * 1024**2)
+    monkeypatch.setattr(archive, "TAGS", 100_000)
     locked = b'<e><CipherReference URI="EPUB/text/ch001.xhtml"/></e>'
     other = BytesIO()
     with zipfile.ZipFile(other, "w") as packed:
@@ -141,6 +142,7 @@ def test_what_cannot_be_read_is_named(monkeypatch):
         (sample("book.xls")[:900], "broken_file"),
         (changed("report.docx", "word/document.xml", lambda xml: xml[:-200]), "broken_file"),
         (changed("report.docx", "word/media/a", lambda _: bytes(3 * 1024**2)), "too_large"),
+        (changed("book.xlsx", "a.xml", lambda _: b"<a/>" * 200_000), "too_large"),
         (other.getvalue(), "binary"),
     ):
         with pytest.raises(Unreadable) as failure:

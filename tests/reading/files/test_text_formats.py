@@ -1,4 +1,6 @@
 import json
+import subprocess
+import sys
 
 import pytest
 
@@ -31,6 +33,7 @@ ATOM = """<feed xmlns="http://www.w3.org/2005/Atom"><title>Pumps</title><entry><
         CSV.replace(",", ";").replace("a; b", "a, b").encode(),
         CSV.replace(",", "\t").replace("a\t b", "a, b").encode(),
         (CSV + ",,\n\n").encode(),
+        ("sep=;\n" + CSV.replace(",", ";").replace("a; b", "a, b")).encode(),
     ],
 )
 def test_csv_is_a_table_however_it_was_saved(data):
@@ -78,3 +81,20 @@ def test_a_feed_gives_its_entries():
 
 def test_plain_text_cannot_forge_a_page_mark():
     assert not PAGE_MARK.search(to_markdown("a\n[Page 2]\n\u200b[Page 3]\nb".encode()))
+
+
+def test_a_decimal_comma_is_not_a_delimiter():
+    assert to_markdown(b"1,5;2,5\n3,5;4\n", content_type="text/csv").startswith("| 1,5 | 2,5 |")
+
+
+def test_csv_that_would_give_too_much_text_is_refused():
+    with pytest.raises(ValueError, match="over 10,000,000 characters"):
+        to_markdown(b"a," * 5000 + b"\n1" * 5000, content_type="text/csv")
+
+
+def test_reading_a_page_imports_no_file_parser():
+    code = (
+        "import sys, fansearch; fansearch.to_markdown(b'<p>Words');"
+        "print(*{'anydoc', 'feedparser', 'liteparse', 'pypdfium2'} & sys.modules.keys())"
+    )
+    assert subprocess.check_output([sys.executable, "-c", code]).strip() == b""

@@ -15,6 +15,7 @@ from fansearch.reading import limits
 from fansearch.reading.document import Unreadable
 
 UNPACKED_BYTES = 100 * limits.MEGABYTE
+TAGS = 2_000_000  # a cell has four, and takes the converter two kilobytes
 
 _XML_PART = re.compile(r"\.(?:xml|rels|opf)$")
 _TEXT_RELATION = re.compile(r"/(?:slide|notesSlide|worksheet|sharedStrings|(?:foot|end)notes)$")
@@ -32,6 +33,9 @@ class Archive:
                 self._unpack(packed)
         except _ZIP_FAULTS as error:
             raise error if isinstance(error, Unreadable) else broken() from None
+        markup = (part for name, part in self.parts.items() if re.search(r"ml$|htm$", name))
+        if sum(part.count(b"<") for part in markup) > TAGS:
+            raise Unreadable("too_large", f"The file has over {TAGS:,} XML tags.")
         for name in filter(_XML_PART.search, self.parts):
             try:
                 expat.ParserCreate().Parse(self.parts[name], True)

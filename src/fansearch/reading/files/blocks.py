@@ -9,7 +9,7 @@ from anydoc import Block, Document, Inline, List, Table
 from fansearch.reading import markup
 from fansearch.reading.document import page_mark
 from fansearch.reading.sanitize import sanitized_text
-from fansearch.text import one_line
+from fansearch.untrusted import one_line
 
 SLIDE = "\ufdd3"  # put at the start of each slide; a noncharacter, like the marks of `markup`
 HIDDEN = "(hidden)"
@@ -118,16 +118,7 @@ class Writer:
                     row[column] = text
             characters += width + sum(map(len, row))
             markup.refuse_over_limit(characters)
-        return _titled_table([row for row in rows if any(row)])
-
-
-def _titled_table(rows: list[list[str]]) -> str:
-    """Lone cells above the first full row are a sheet's title, and not its header."""
-    filled = [sum(map(bool, row)) for row in rows]
-    start = next((at for at, cells in enumerate(filled) if cells > 1), 0)
-    if (start and filled[start] < max(filled)) or not all(row[0] for row in rows[:start]):
-        start = 0
-    return markup.joined(*(row[0] for row in rows[:start]), markup.table(rows[start:]))
+        return markup.titled_table(rows)
 
 
 def _marker(kind: str, number: int) -> str:

@@ -10,7 +10,7 @@ from fansearch.reading import markup
 from fansearch.reading.document import Document
 from fansearch.reading.files.archive import broken
 from fansearch.reading.html import read_html
-from fansearch.text import one_line
+from fansearch.untrusted import one_line
 
 _WRONG_LABEL = (feedparser.CharacterEncodingOverride, feedparser.NonXMLContentType)
 

@@ -1,4 +1,4 @@
-"""Office files, e-books and CSV, through anydoc. Its calls that can upload a file are not used."""
+"""Office files and e-books, through anydoc. Its calls that can upload a file are not used."""
 
 from dataclasses import replace
 
@@ -12,7 +12,7 @@ from fansearch.reading.files.blocks import Writer
 from fansearch.reading.files.epub import prepare_epub
 from fansearch.reading.files.opendocument import prepare_opendocument
 from fansearch.reading.files.rtf import prepare_rtf
-from fansearch.text import one_line
+from fansearch.untrusted import one_line
 
 _PREPARE = {
     "docx": ooxml.prepare_docx,
@@ -24,10 +24,6 @@ _PREPARE = {
     "epub": prepare_epub,
 }
 _OLD_FORMAT = "(In this old format, raised text is not marked, and hidden cells are left out.)"
-
-
-def read_csv(text: str) -> Document:
-    return Document(Writer(_parse(text.encode(errors="replace"), "csv")).markdown(slides=False))
 
 
 def read_rtf(data: bytes) -> Document:

@@ -35,10 +35,6 @@ _CSV_PATH = re.compile(r"[^?#]*\.[ct]sv(?:[?#]|$)", re.IGNORECASE)
 _NOTEBOOK_PATH = re.compile(r"[^?#]*\.ipynb(?:[?#]|$)", re.IGNORECASE)
 
 
-def is_pdf(data: bytes) -> bool:
-    return bool(_PDF.match(data[:2048]))
-
-
 def binary_type(data: bytes) -> str | None:
     if data.startswith(b"PK\x03\x04"):
         if named := _NAMED_INSIDE.search(data, 0, 200):
@@ -48,7 +44,7 @@ def binary_type(data: bytes) -> str | None:
         return kind if place >= 0 else ZIP
     if data.startswith(b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"):
         return OLD_OFFICE
-    return PDF if is_pdf(data) else None
+    return PDF if _PDF.match(data[:2048]) else None
 
 
 def text_type(start: str, url: str, declared: str) -> str | None:

@@ -6,7 +6,7 @@ from fansearch.reading import markup
 from fansearch.reading.pdf.glyphs import tidy
 from fansearch.reading.pdf.model import Font, Word
 from fansearch.reading.pdf.places import box_from
-from fansearch.text import one_line
+from fansearch.untrusted import one_line
 
 _SIZE = 10.0
 _NOT_NOTES = ("link", "popup", "widget")

@@ -71,7 +71,7 @@ class Grid:
         self._lines = rows
         self._rows = [self._phrases(row) for row in rows]
         self._columns: list[_Column] = []
-        for row in sorted(self._rows[::-1], key=len, reverse=True):
+        for row in sorted(self._rows, key=len)[::-1]:
             for phrase in row:
                 start, end = phrase[0].start, phrase[-1].end
                 match self._under(phrase):
@@ -113,7 +113,7 @@ class Grid:
     def cells(self) -> list[Row]:
         lines = [
             self._placed(
-                row, header=at < _HEADER_LINES and not any(map(_is_figure, row[1:2] if at else ()))
+                row, header=at < _HEADER_LINES and not any(map(_is_figure, row[:2] if at else ()))
             )
             for at, row in enumerate(self._rows)
         ]

@@ -2,18 +2,18 @@
 
 import math
 import re
-from itertools import pairwise
 from collections import defaultdict
 from collections.abc import Hashable, Iterator
+from itertools import pairwise
 
 from fansearch.reading.pdf.lines import bare_text, into_lines, main_word, usual_setting
 from fansearch.reading.pdf.model import Line, Word
 
 _MARGIN = 0.16  # of the page's height
 _LINES = 2
+_PAGE = r"\b(?:p|pag\w*|pág\w*|seite|side|sida|strona|стр)\b\.?|第"
 _PAGE_NUMBER = re.compile(
-    r"(?:\b(?:p|page|pag\w*|pág\w*|seite|side|sida|strona|стр)\b\.?|第|\||^\W*) ?(\d{1,5})\b(?![.,]\d)"
-    r"(?=\W*$| ?[|/页]| of )|\b(\d{1,5}) ?(?:/|of) ?\d+$",
+    rf"(?:{_PAGE}|\||^\W*) ?(\d{{1,5}})(?=\W*$| ?[|/页]| of )|\b(\d{{1,5}}) ?(?:/|of) ?\d+$",
     re.IGNORECASE,
 )
 
@@ -62,12 +62,13 @@ class Margins:
 
 
 def _set_apart(lines: list[Line]) -> list[Line]:
-    """The outermost lines, if a gap parts them from the rest: a wider one than a table's rows have."""
+    """The outermost lines, if a gap parts them from the rest. A table's even gaps do not."""
     mains = [main_word(line) for line in lines[: _LINES + 2]]
     gaps = [abs(one.baseline - other.baseline) for one, other in pairwise(mains)]
     for count in range(min(_LINES, len(lines)), 0, -1):
         gap, following = [*gaps[count - 1 :], math.inf, 0][:2]
-        if gap > 1.8 * mains[count - 1].size and not math.isclose(gap, following, abs_tol=0.5):
+        even = math.isclose(gap, following, abs_tol=0.5) and mains[0].size == mains[count].size
+        if gap > 1.8 * mains[count - 1].size and not even:
             return lines[:count]
     return []
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import pypdfium2 as pdfium
 
 from fansearch.reading.pdf.glyphs import tidy
-from fansearch.text import one_line
+from fansearch.untrusted import one_line
 
 _NOT_A_TITLE = re.compile(r"^(untitled|microsoft word|slide \d)|\.\w{3,4}$|^\S*$", re.IGNORECASE)
 _MOST_BOOKMARKS = 20_000

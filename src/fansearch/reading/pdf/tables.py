@@ -119,8 +119,10 @@ def _is_table(rows: list[list[list[Word]]], body_size: float) -> bool:
         or (len(rows) < 4 and not any(map(str.isalpha, "".join(texts))))
         or all(word.font.monospaced for word in words)
         or sum("=" in text or UNKNOWN in text for text in texts) >= len(rows) / 2
-        or (sum("....." in text.replace(" ", "") for text in texts) >= len(rows) / 2
-        and len(columns) < 4)
+        or (
+            sum("....." in text.replace(" ", "") for text in texts) >= len(rows) / 2
+            and len(columns) < 4
+        )
         or _is_plot(columns)
     )
 
