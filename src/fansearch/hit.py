@@ -22,6 +22,7 @@ class Hit:
     venue: str | None = None
     generated: bool = False  # the snippet is a model's words, not the page's
     unresolved: bool = False  # the URL is a redirect whose target is unknown
+    text: str = ""  # all that it sent of the page, untidied, where the snippet is only a part
 
 
 class Hits(list[Hit]):

@@ -41,12 +41,17 @@ async def search(engine: Engine, request: SearchRequest, on_progress: OnProgress
 def _combined(request: SearchRequest, parts: Sequence[Results]) -> Results:
     main = parts[0]
     names = dict.fromkeys(name for part in parts for name in part.providers)
+    rows = fuse(request.query, parts)
     return Results(
-        fuse(request.query, parts),
+        rows,
         query=main.query,
         providers={name: _outcome(part.providers.get(name) for part in parts) for name in names},
         answered=main.answered or any(part and part.answered for part in parts),
         answer=main.answer,
+        texts={
+            row["id"]: [text for part in parts for text in part.texts.get(row["id"], ())]
+            for row in rows
+        },
     )
 
 

@@ -77,12 +77,14 @@ class Results(list[dict[str, Any]]):
         providers: dict[str, Outcome] | None = None,
         answered: bool = False,
         answer: dict[str, Any] | None = None,
+        texts: dict[str, list[str]] | None = None,
     ) -> None:
         super().__init__(rows)
         self.query = query
         self.providers = providers or {}
         self.answered = answered  # false where the rows, or their absence, prove nothing
         self.answer = answer
+        self.texts = texts or {}  # by row id, what each provider sent of the page; not in the JSON
 
     @property
     def searched(self) -> bool:

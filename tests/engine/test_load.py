@@ -12,7 +12,6 @@ from fansearch.testing import Reply
 pytestmark = pytest.mark.anyio
 
 
-
 def queries(count, topic="bees"):
     return [f"{topic} {n}" for n in range(count)]
 

@@ -55,7 +55,9 @@ def test_the_main_filters_bind_every_phrasing(make, stand_ins):
 def test_gemini_gets_only_the_main_query_and_a_scarce_provider_gets_it_first(make, stand_ins):
     search = make(fansearch_pacing=True, fansearch_rates="crossref=1/min")
 
-    results = search.search("bees", vertical="scholar", exclude_providers="arxiv", queries=["apis", "bombus", " BEES "])
+    results = search.search(
+        "bees", vertical="scholar", exclude_providers="arxiv", queries=["apis", "bombus", " BEES "]
+    )
     search.search("ants", providers="google_grounded", queries=["formica"])
 
     assert [request.query for request in stand_ins["crossref"].requests] == ["bees"]

@@ -55,6 +55,7 @@ def build_results(
         providers={name: outcomes[name] for name in names if name in outcomes} | outcomes,
         answered=any(it.answered for it in (web if needs_the_web else outcomes.values())),
         answer=answer and orjson.loads(orjson.dumps(answer)),  # a copy, far quicker than deepcopy
+        texts=ranking.texts,
     )
 
 

@@ -12,7 +12,7 @@ from fansearch.providers.common.dates import shown_date
 from fansearch.providers.common.markup import without_markup
 from fansearch.providers.common.replies import bad_key, out_of_quota, read_json, refusal
 from fansearch.providers.common.requests import get
-from fansearch.providers.common.rows import dig, make_hit, next_page
+from fansearch.providers.common.rows import dig, joined, listed, make_hit, next_page
 from fansearch.providers.common.wording import shortened, written
 from fansearch.query.model import Filter, Query
 
@@ -110,4 +110,6 @@ def _fits(query: Query) -> bool:
 def _hit(row: dict[str, Any], query: Query) -> Hit | None:
     published = shown_date(row.get("page_age") or row.get("age"), query)
     title, snippet = without_markup(row.get("title")), without_markup(row.get("description"))
-    return make_hit(row["url"], title, snippet, published)
+    more = listed(row.get("extra_snippets"))[:5]
+    text = joined([snippet, *map(without_markup, more)], "\n\n") if more else None
+    return make_hit(row["url"], title, snippet, published, text)

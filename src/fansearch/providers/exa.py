@@ -11,10 +11,12 @@ from fansearch.providers.common.replies import read_json
 from fansearch.providers.common.requests import post_json
 from fansearch.providers.common.rows import (
     MAX_SNIPPET,
+    MAX_TEXT,
     as_paper,
     collect,
     dig,
     iso_date,
+    joined,
     listed,
     make_hit,
 )
@@ -24,6 +26,7 @@ from fansearch.query.model import Filter, Query, Vertical
 if TYPE_CHECKING:
     from fansearch.settings import Settings
 
+_TEXT_CHARACTERS = 4000  # more than a snippet, for a page that proves unreadable
 _CATEGORIES = {"news": "news", "scholar": "publication"}
 _FILTER_OF_FIELD: dict[str, Filter] = {
     "includeDomains": "site",
@@ -63,7 +66,7 @@ class Exa(Provider):
             "startPublishedDate": _start(query),
             "endPublishedDate": query.before and f"{query.before}T23:59:59.999Z",
             "userLocation": query.country,
-            "contents": {"text": {"maxCharacters": MAX_SNIPPET}},
+            "contents": {"text": {"maxCharacters": _TEXT_CHARACTERS}},
         }
         headers = {**self.headers, "x-api-key": self.key or ""}
         return post_json(f"{self.base_url}/search", fields, headers)
@@ -123,7 +126,8 @@ def _hit(row: dict[str, Any], query: Query) -> Hit | None:
     published = iso_date(row.get("publishedDate"), query.now)
     if published and published.endswith("T00:00:00+00:00"):  # it knows only the day
         published = published[:10]
-    text = without_entities(without_markdown(row.get("text")))
-    hit = make_hit(row["url"], row.get("title"), text, published)
+    text = without_entities(joined([row.get("text")])[:MAX_TEXT])
+    start = without_markdown(text[: MAX_SNIPPET + 1])
+    hit = make_hit(row["url"], row.get("title"), start, published, text)
     author = row.get("author")
     return as_paper(hit, authors=author.split(", ") if isinstance(author, str) else ())

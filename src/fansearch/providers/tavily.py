@@ -87,4 +87,5 @@ def _country(query: Query) -> str | None:
 
 def _hit(row: dict[str, Any], query: Query) -> Hit | None:
     published = iso_date(row.get("published_date"), query.now)
-    return make_hit(row["url"], row.get("title"), without_markdown(row.get("content")), published)
+    text = row.get("content")
+    return make_hit(row["url"], row.get("title"), without_markdown(text), published, text)

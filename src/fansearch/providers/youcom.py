@@ -11,7 +11,7 @@ from fansearch.providers.base import Page, Provider, Rate
 from fansearch.providers.common import caveats, markets
 from fansearch.providers.common.replies import read_json
 from fansearch.providers.common.requests import post_json
-from fansearch.providers.common.rows import collect, iso_date, joined, listed, make_hit
+from fansearch.providers.common.rows import MAX_SNIPPET, collect, iso_date, joined, listed, make_hit
 from fansearch.providers.common.wording import domain_lists, written
 from fansearch.query.grammar import any_of
 from fansearch.query.model import Filter, Query
@@ -142,5 +142,7 @@ def _language_caveat(query: Query) -> str:
 
 
 def _hit(row: dict[str, Any], query: Query) -> Hit | None:
-    snippet = joined([row.get("description"), *listed(row.get("snippets"))[:5]])
-    return make_hit(row["url"], row.get("title"), snippet, iso_date(row.get("page_age"), query.now))
+    parts = [row.get("description"), *listed(row.get("snippets"))]
+    snippet, published = joined(parts[:6]), iso_date(row.get("page_age"), query.now)
+    text = joined(parts, "\n\n") if parts[6:] or len(snippet) > MAX_SNIPPET else None
+    return make_hit(row["url"], row.get("title"), snippet, published, text)

@@ -27,3 +27,4 @@ class Ranking:
     rows: list[Row]  # fresh and JSON-ready, best first, at most `query.max_results`
     off_topic: frozenset[str]  # providers that answered another question
     dropped: Mapping[str, int]  # per provider, hits that broke a filter
+    texts: dict[str, list[str]]  # as `Results.texts`

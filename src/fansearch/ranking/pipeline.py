@@ -10,7 +10,7 @@ from fansearch.ranking.formula import FORMULA, Formula
 from fansearch.ranking.listing import Listing, Ranking, Row
 from fansearch.ranking.matches import Matches, match
 from fansearch.ranking.merge import merge
-from fansearch.ranking.rows import build_row
+from fansearch.ranking.rows import build_row, page_texts
 from fansearch.ranking.score import Scored, Votes, reward_resemblance, score
 from fansearch.ranking.trust import Trust, weigh
 from fansearch.ranking.words import terms_of
@@ -55,10 +55,12 @@ def rank_listings(
             reward_resemblance(tier, matches, formula)
             tier.sort(key=_by_score, reverse=True)
             best += _put_below(best, tier[: query.max_results - len(best)])
+    rows = [_row(entry, votes, explain) for entry in best]
     return Ranking(
-        [_row(entry, votes, explain) for entry in best],
+        rows,
         frozenset(listings[place].provider for place in trust.off_topic),
         dropped,
+        {row["id"]: page_texts(entry.work) for row, entry in zip(rows, best, strict=True)},
     )
 
 

@@ -43,6 +43,11 @@ def build_row(work: Work, score: float, published: str | None) -> Row:
     return row
 
 
+def page_texts(work: Work) -> list[str]:
+    """What each provider sent of the page's own words."""
+    return [copy.hit.text or copy.hit.snippet for copy in work if not copy.hit.generated]
+
+
 def _published(hits: list[Hit]) -> str | None:
     """The first date given, as precisely as any copy has it."""
     dates = [hit.published for hit in hits if hit.published]

@@ -15,6 +15,7 @@ from fansearch.query.model import PAGE_SIZE, Query
 
 MAX_TITLE = 300
 MAX_SNIPPET = 1000
+MAX_TEXT = 8000
 MAX_AUTHORS = 20
 MAX_ROWS = 200
 MAX_PAGES = 3
@@ -46,11 +47,16 @@ def collect(rows: object, read: Callable[[Any], Hit | None]) -> Hits:
 
 
 def make_hit(
-    url: object, title: object, snippet: object = "", published: str | None = None
+    url: object,
+    title: object,
+    snippet: object = "",
+    published: str | None = None,
+    text: object = None,
 ) -> Hit | None:
     """None for an ad or a search engine's own page. Raises ValueError for an unusable link.
 
     The title and the snippet are plain text; `without_markup()` makes that of HTML.
+    `text` is all that the provider sent of the page, as plain text or Markdown.
     """
     link = web_url(url)
     if not link:
@@ -59,7 +65,12 @@ def make_hit(
     if not link:
         return None
     name = plain(title, MAX_TITLE) or link[:MAX_TITLE]
-    return Hit(link, name, plain(snippet, MAX_SNIPPET), published)
+    hit = Hit(link, name, plain(snippet, MAX_SNIPPET), published)
+    if isinstance(text, str):
+        hit.text = text[:MAX_TEXT] if len(text) > len(hit.snippet) else ""
+    elif isinstance(snippet, str) and len(snippet) > MAX_SNIPPET:
+        hit.text = snippet[:MAX_TEXT]
+    return hit
 
 
 def as_paper(
