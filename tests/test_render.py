@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from fansearch import Outcome, Results
-from fansearch.tokens import estimate_tokens
+from fansearch.tokens import count_tokens
 
 
 def results(snippet, count=10, **outcomes):
@@ -44,7 +44,7 @@ def test_the_budget_holds_cuts_are_announced_and_urls_stay_whole(budget, unit, r
 
     text = full.to_markdown(budget)
 
-    assert estimate_tokens(text) <= budget
+    assert count_tokens(text) <= budget
     assert all(url.endswith("/end") for url in re.findall(r"https\S*", text))
     if budget >= 150:
         assert text.startswith("No answer from arxiv")

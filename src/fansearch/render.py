@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, Any
 
 from fansearch.notices import lead, preface
-from fansearch.tokens import cut_to_tokens, estimate_tokens
+from fansearch.tokens import count_tokens, cut_to_tokens, fits, usable
 from fansearch.untrusted import as_text
 
 if TYPE_CHECKING:
@@ -26,17 +26,17 @@ def render_results(results: Results, max_tokens: int | None = None) -> str:
     if max_tokens is not None and (not isinstance(max_tokens, int) or max_tokens < 1):
         raise ValueError(f"max_tokens must be a whole number above 0, not {max_tokens!r}.")
     text = _page(results, preface(results), len(results), None)
-    if max_tokens is None or estimate_tokens(text) <= max_tokens:
+    if max_tokens is None or fits(text, max_tokens := usable(max_tokens)):
         return text
     start = preface(results)
-    if estimate_tokens(start) > max_tokens // (4 if results else 1):
+    if count_tokens(start) > max_tokens // (4 if results else 1):
         start = lead(results)
-    bare = [estimate_tokens(_block(row, 0) + SEPARATOR) for row in results]
+    bare = [count_tokens(_block(row, 0) + SEPARATOR) for row in results]
     for count in range(len(results), 0, -1):
-        spare = max_tokens - estimate_tokens(_page(results, start, 0, 0)) - sum(bare[:count])
+        spare = max_tokens - count_tokens(_page(results, start, 0, 0)) - sum(bare[:count])
         if spare // count >= _SHORTEST_SUMMARY or (count == 1 and spare >= 0):
             text = _page(results, start, count, spare // count)
-            if estimate_tokens(text) <= max_tokens:
+            if count_tokens(text) <= max_tokens:
                 return text
     return cut_to_tokens(_page(results, start, 0, 0), max_tokens)
 
@@ -55,7 +55,7 @@ def render_rows(rows: Iterable[dict[str, Any]], summary_tokens: int | None = Non
 
 def _block(row: dict[str, Any], summary_tokens: int | None) -> str:
     summary = as_text(row["snippet"])  # before it is cut, as escapes cost tokens
-    if summary_tokens is not None and estimate_tokens(summary) > summary_tokens:
+    if summary_tokens is not None and count_tokens(summary) > summary_tokens:
         summary = cut_to_tokens(summary, summary_tokens).rstrip() + "…"
     if row.get("snippet_generated"):
         summary = f"({MARKS['snippet_generated']}) {summary}"

@@ -1,48 +1,57 @@
-"""A cheap ceiling on a text's length in model tokens, with no tokenizer to load.
+"""A text's length in `o200k_base` tokens. The tokenizer works offline, and loads on first use."""
 
-Each UTF-8 byte has a cost, so the parts of a text never add up to less than the whole.
-docs/reading.md compares the result with real tokenizers.
-"""
+from __future__ import annotations
 
-from bisect import bisect_right
-from collections.abc import Iterable
-from itertools import accumulate
+import re
+from functools import cache
+from typing import TYPE_CHECKING
 
-_UNITS = 20  # to a token
-_COSTS: tuple[tuple[Iterable[int], float], ...] = (
-    (range(0x80), 1.0),  # digits, signs and line breaks can each be a token
-    (range(ord("A"), ord("Z") + 1), 0.85),
-    (b" cehnorst", 0.25),  # the less a letter is at home in English, the sooner it ends a token
-    (b"adfilmp", 0.35),
-    (b"bguvwy", 0.7),
-    # Any other character is charged at its first byte, which tells its script.
-    (range(0xC0, 0xE0), 2.3),
-    (range(0xCE, 0xD0), 1.2),  # Greek
-    (range(0xD0, 0xD2), 0.9),  # Cyrillic
-    (range(0xD7, 0xDA), 1.4),  # Hebrew, Arabic
-    (range(0xE0, 0xF0), 3.0),
-    (range(0xE0, 0xE1), 2.2),  # the scripts of India, Thai
-    (range(0xE3, 0xE4), 1.5),  # kana
-    (range(0xE4, 0xEE), 2.0),  # Chinese, Korean
-    (range(0xF0, 0x100), 4.0),  # emoji
-)
-_BY_BYTE = {byte: round(cost * _UNITS) for group, cost in _COSTS for byte in group}
-_TABLE = bytes(_BY_BYTE.get(byte, 0) for byte in range(256))
+if TYPE_CHECKING:
+    from splintr import AnyTokenizer
 
-MOST_CHARACTERS = _UNITS // min(_BY_BYTE.values())
-"""How many characters one estimated token can hold."""
+_USABLE_PERCENT = 95
+_SURROGATE = re.compile("[\ud800-\udfff]")
 
 
-def estimate_tokens(text: str) -> int:
-    return -(-sum(_encoded(text).translate(_TABLE)) // _UNITS)
+def usable(max_tokens: int) -> int:
+    """What a reply may fill of its budget. The rest is for tokenizers that count more."""
+    return max(max_tokens * _USABLE_PERCENT // 100, 1)
+
+
+def count_tokens(text: str) -> int:
+    """A special token's name counts as the plain text that it is."""
+    return len(_encode(text))
+
+
+def fits(text: str, max_tokens: int) -> bool:
+    """No token is shorter than a byte, so a short text needs no tokenizer."""
+    if len(text) <= max_tokens and len(text.encode(errors="surrogatepass")) <= max_tokens:
+        return True
+    return cut_to_tokens(text, max_tokens) == text
 
 
 def cut_to_tokens(text: str, max_tokens: int) -> str:
-    """The longest start of `text` within the budget."""
-    data = _encoded(text[: max(max_tokens, 0) * MOST_CHARACTERS])
-    size = bisect_right(list(accumulate(data.translate(_TABLE))), max_tokens * _UNITS)
-    return text[: len(data[:size].decode())]  # only a first byte costs, so none is cut in two
+    """The start of `text` that fills the budget. The cost does not grow with the rest of it."""
+    if max_tokens < 1:
+        return ""
+    size = max_tokens * 6
+    while len(tokens := _encode(text[:size])) <= max_tokens and size < len(text):
+        size *= 2
+    while len(tokens) > max_tokens:  # again, as a word that was cut may be tokenized otherwise
+        size = len(bytes(_tokenizer().decode_bytes(tokens[:max_tokens])).decode(errors="ignore"))
+        tokens = _encode(text[:size])
+    return text[:size]
 
 
-def _encoded(text: str) -> bytes:
-    return text.encode(errors="replace")
+def _encode(text: str) -> list[int]:
+    try:
+        return _tokenizer().encode_ordinary(text)
+    except UnicodeEncodeError:
+        return _tokenizer().encode_ordinary(_SURROGATE.sub("\ufffd", text))
+
+
+@cache
+def _tokenizer() -> AnyTokenizer:
+    from splintr import Tokenizer
+
+    return Tokenizer.from_pretrained("o200k_base")

@@ -8,7 +8,7 @@ import pytest
 
 from fansearch.ranking.identity import row_id
 from fansearch.reading import limits
-from fansearch.tokens import estimate_tokens
+from fansearch.tokens import count_tokens
 
 pytestmark = pytest.mark.anyio
 
@@ -113,7 +113,7 @@ async def test_continuing_gives_the_whole_text_from_one_download(reader, site, a
     parts, offset = [], 0
     while offset is not None:
         page = await reader.extract(url, max_tokens=500, offset=offset)
-        assert estimate_tokens(page["content"]) <= 500
+        assert count_tokens(page["content"]) <= 500
         parts.append(page["content"])
         offset = page.get("next_offset")
     assert len(parts) > 3
@@ -182,7 +182,7 @@ async def test_a_query_searches_what_was_set_aside(reader, site, article, paragr
     url = site.add("/", article(*FILLER[:paragraphs]) + footer)
     page = await reader.extract(url, query="shelf load", max_tokens=max_tokens)
     assert "29 lb" in page["content"]
-    assert estimate_tokens(page["content"]) <= (max_tokens or 10**6)
+    assert count_tokens(page["content"]) <= (max_tokens or 10**6)
     assert page["note"]
     for query in (None, "weather"):
         page = await reader.extract(url, query=query, max_tokens=max_tokens)

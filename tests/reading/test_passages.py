@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from fansearch.reading.passages.choosing import GAP, excerpt
-from fansearch.tokens import cut_to_tokens, estimate_tokens
+from fansearch.tokens import count_tokens
 
 URL = "https://example.org/a/long/path?with=query"
 PARTS = [
@@ -30,30 +30,6 @@ def choose(paragraphs, query, max_tokens):
     return excerpt("\n\n".join(paragraphs), query, max_tokens, 0)
 
 
-@pytest.mark.parametrize(
-    ("text", "cl100k_tokens"),
-    [
-        ("The quick brown fox jumps over the lazy dog.", 10),
-        ("固态电池的量产时间仍不确定，鋰離子電池則已普及。", 32),
-        ("Mehiläiset pölyttävät kukkia kesäkuussa.", 21),
-        ("| 3.14 | 2.7 | 1 | 0.5 | 99 |", 22),
-        ("if (x[i] != 0) { y += f(x, i); }", 18),
-        ("मधुमक्खियाँ नाचती हैं 🐝🍯", 28),
-    ],
-)
-def test_the_estimate_is_above_a_real_count(text, cl100k_tokens):
-    assert cl100k_tokens <= estimate_tokens(text) <= 2.2 * cl100k_tokens
-
-
-@given(texts, texts, st.integers(-1, 80))
-def test_estimates_add_up_and_a_cut_is_the_longest_that_fits(text, more, budget):
-    assert estimate_tokens(text + more) <= estimate_tokens(text) + estimate_tokens(more)
-    start = cut_to_tokens(text, budget)
-    assert text.startswith(start)
-    assert estimate_tokens(start) <= max(budget, 0)
-    assert start == text or estimate_tokens(text[: len(start) + 1]) > budget
-
-
 @given(texts, st.integers(4, 90))
 def test_continuing_loses_nothing_and_keeps_the_bound(text, budget):
     parts, offset = [], 0
@@ -62,12 +38,12 @@ def test_continuing_loses_nothing_and_keeps_the_bound(text, budget):
         parts.append(part.content)
         offset = part.next_offset
     assert "".join(parts) == text
-    assert max(map(estimate_tokens, parts)) <= budget
+    assert max(map(count_tokens, parts)) <= budget
 
 
 @given(texts, st.sampled_from(["bee", "蜜蜂", "honey bees", "?"]), st.integers(4, 120))
 def test_passages_keep_the_bound(text, query, budget):
-    assert estimate_tokens(excerpt(text, query, budget, 0).content) <= budget
+    assert count_tokens(excerpt(text, query, budget, 0).content) <= budget
 
 
 @pytest.mark.parametrize(

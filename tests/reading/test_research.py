@@ -5,7 +5,7 @@ import pytest
 from fansearch.ranking.identity import row_id
 from fansearch.reading.fetching import top_sources
 from fansearch.results import Outcome, Results
-from fansearch.tokens import estimate_tokens
+from fansearch.tokens import count_tokens
 
 pytestmark = pytest.mark.anyio
 
@@ -54,12 +54,12 @@ async def test_the_whole_text_keeps_the_bound_and_loses_no_passage(reader, site,
     for budget in (1, 20, 60, 150, 300, 700, 2000):
         report = await reader.research(results, max_tokens=budget, deadline=20)
         text = report.to_markdown()
-        assert estimate_tokens(text) <= budget
+        assert count_tokens(text) <= budget
         assert all(passage in text for one in report["sources"] for passage in one["passages"])
         if budget >= 300:
             assert "serper" in text.partition("\n")[0]
             assert len(report["sources"]) >= 2
-            assert estimate_tokens(text) > budget * 0.7
+            assert count_tokens(text) > budget * 0.7
 
 
 async def test_a_repeated_passage_is_given_once(reader, site, article):

@@ -6,7 +6,7 @@ import re
 import pytest
 
 from fansearch import InternetSearch
-from fansearch.tokens import estimate_tokens
+from fansearch.tokens import count_tokens
 from fansearch.tools import Toolbox
 from fansearch.tools.reply import clipped
 
@@ -35,7 +35,7 @@ def fenced_part(reply):
 
 def size(reply, shown):
     data = json.dumps(reply.data, ensure_ascii=False, separators=(",", ":"))
-    return estimate_tokens(reply.text * (shown != "data") + data * (shown != "text"))
+    return max(map(count_tokens, (reply.text * (shown != "data"), data * (shown != "text"))))
 
 
 @pytest.mark.parametrize("name", ["search", "research"])
@@ -126,7 +126,7 @@ def test_huge_rows_are_cut_to_the_budget(call, stand_ins, shown, max_tokens, wor
         for n, url in enumerate(urls)
     ]
     reply = call("search", shown, query=word, providers="serper", max_tokens=max_tokens)
-    assert size(reply, shown) <= (max_tokens or (8000 if shown == "both" else 4000))
+    assert size(reply, shown) <= (max_tokens or 4000)
     listed = [row["url"] for row in reply.data["results"]]
     assert listed
     assert set(listed) <= set(urls)
@@ -148,7 +148,7 @@ def test_a_usual_search_is_not_cut(call, vertical):
 
 def test_a_cut_splits_no_url():
     text = "See https://example.org/a/b or 蜜蜂https://example.org/c/d for more on bees."
-    for tokens in range(5, estimate_tokens(text)):
+    for tokens in range(5, count_tokens(text)):
         links = re.findall(r"https?://[^\s…]*", clipped(text, tokens))
         assert set(links) <= {"https://example.org/a/b", "https://example.org/c/d"}
 

@@ -21,7 +21,7 @@ from fansearch.reading.passages.links import without_links
 from fansearch.reading.passages.splitting import SENTENCE_END, Span, cut
 from fansearch.reading.sanitize import escape_page_marks
 from fansearch.results import Results
-from fansearch.tokens import estimate_tokens
+from fansearch.tokens import count_tokens, usable
 from fansearch.untrusted import as_text, quoted
 
 _RANK_DISCOUNT = 0.05  # of a passage's score, for each source that the search put above its own
@@ -41,6 +41,15 @@ class Candidate:
     space_before: str
 
 
+@dataclass(frozen=True, slots=True)
+class Evidence:
+    """A source that may be cited: what is said about it, and its passages."""
+
+    about: dict[str, Any]
+    passages: list[Candidate]
+    named: bool = False  # the caller asked for it, so it is never left out
+
+
 class Research(dict[str, Any]):
     """`query`, `answered`, `providers`, `sources` and `failed`, ready for JSON."""
 
@@ -51,12 +60,12 @@ class Research(dict[str, Any]):
         fields = {key: search[key] for key in ("query", "answered", "providers")}
         super().__init__(fields, sources=[], failed=failed)
         lead = _clipped(notice(results), max_tokens // 3)
-        room = max_tokens // 3 - estimate_tokens(lead + "\n\n" + quoted("…"))
+        room = max_tokens // 3 - count_tokens(lead + "\n\n" + quoted("…"))
         reported = quoted(_clipped(reports(results), room))
         self._lead = "\n\n".join(filter(None, (lead, reported)))
         self._without_rows = nothing_to_cite(results)
         self._tried = tried
-        self._max_tokens = max_tokens
+        self._max_tokens = usable(max_tokens)
 
     def to_markdown(self) -> str:
         """Any outage first, then each source's passages, all within `max_tokens`."""
@@ -67,7 +76,7 @@ class Research(dict[str, Any]):
     def tokens_left(self) -> int:
         """What the notices leave of the budget for sources."""
         around = self._lead + self._failures()
-        return self._max_tokens - estimate_tokens(around + "\n\n" * 2 * bool(around))
+        return self._max_tokens - count_tokens(around + "\n\n" * 2 * bool(around))
 
     def _failures(self) -> str:
         names = [f"{failure['id']} ({failure['error_type']})" for failure in self["failed"]]
@@ -91,7 +100,7 @@ def shortlist(markdown: str, aside: str, query: str, max_tokens: int) -> list[Ca
     for span in best_first(text, spans, query) or spans[:1]:
         before = text[max(span.start - 2, 0) : span.start]
         candidates.append(Candidate(span, shown(text, span, span), before[len(before.rstrip()) :]))
-        max_tokens -= estimate_tokens(candidates[-1].text)
+        max_tokens -= count_tokens(candidates[-1].text)
         if max_tokens < 0:
             break
     return candidates
@@ -114,9 +123,7 @@ def allot(
         rank, candidate = pool[at]
         text, sentences = _unseen(candidate.text, seen)
         passage = _with_page(candidate, text)
-        cost = estimate_tokens(
-            (GAP if rank in chosen else "\n\n" + _heading(read[rank][0])) + passage
-        )
+        cost = count_tokens((GAP if rank in chosen else "\n\n" + _heading(read[rank][0])) + passage)
         if text and cost <= room:
             chosen.setdefault(rank, {})[candidate] = text
             seen |= sentences
@@ -175,7 +182,7 @@ def _heading(source: dict[str, Any]) -> str:
 
 
 def _clipped(text: str, max_tokens: int) -> str:
-    if estimate_tokens(text) <= max_tokens:
+    if count_tokens(text) <= max_tokens:
         return text
-    room = max_tokens - estimate_tokens("…")
+    room = max_tokens - count_tokens("…")
     return text[: cut(text, 0, room)].rstrip() + "…" if room > 3 else ""

@@ -25,7 +25,7 @@ _VERDICTS = {
 
 async def read(client: InternetSearch, arguments: dict[str, Any], budget: Budget) -> Reply:
     """As much of the page as fits the budget."""
-    tokens = budget.tokens // budget.copies - _FRAME_TOKENS
+    tokens = budget.tokens - _FRAME_TOKENS
     while True:  # the page is fetched once, and cut again from the reader's cache
         page = await client.extract_content(**arguments, max_tokens=max(tokens, _FEWEST_TOKENS))
         reply = _page(page, budget)
@@ -52,7 +52,7 @@ def _page(page: dict[str, Any], budget: Budget) -> Reply:
 
 async def research(client: InternetSearch, arguments: dict[str, Any], budget: Budget) -> Reply:
     """The best passages, less those that do not fit the budget."""
-    tokens = budget.tokens // budget.copies - _FRAME_TOKENS // 2
+    tokens = budget.tokens - _FRAME_TOKENS // 2
     found = await client.research(**arguments, max_tokens=tokens)
     found["failed"] = [_tidied(failure) for failure in found["failed"]]
     reply = _evidence(found, budget)

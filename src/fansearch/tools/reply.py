@@ -6,7 +6,7 @@ from typing import Any, Literal
 import orjson
 
 from fansearch.render import SEPARATOR
-from fansearch.tokens import cut_to_tokens, estimate_tokens
+from fansearch.tokens import count_tokens, cut_to_tokens, fits, usable
 from fansearch.untrusted import UNTRUSTED, fenced
 
 Shown = Literal["text", "data", "both"]
@@ -41,21 +41,11 @@ class Budget:
     shown: Shown
     notes: str
 
-    @property
-    def copies(self) -> int:
-        """As `copies()`."""
-        return copies(self.shown)
-
     def excess(self, reply: Reply) -> int:
-        """The tokens to take out of each copy; none or fewer where the reply fits."""
+        """The tokens too many in the longest part that is shown; below 0, those to spare."""
         text = reply.text if self.shown != "data" else ""
         data = orjson.dumps(reply.data).decode() if self.shown != "text" else ""
-        return -((self.tokens - estimate_tokens(text + data)) // self.copies)
-
-
-def copies(shown: Shown) -> int:
-    """How many times the model is shown a reply."""
-    return 2 if shown == "both" else 1
+        return max(count_tokens(text), count_tokens(data)) - usable(self.tokens)
 
 
 def with_reports(sources: str, reports: str) -> str:
@@ -72,9 +62,9 @@ def joined(*sentences: str | None) -> str:
 
 def clipped(text: str, max_tokens: int) -> str:
     """Cut at a space where the text has any, so that a URL stays whole or goes whole."""
-    if estimate_tokens(text) <= max_tokens:
+    if fits(text, max_tokens):
         return text
-    start = cut_to_tokens(text, max_tokens - estimate_tokens("…"))
+    start = cut_to_tokens(text, max_tokens - count_tokens("…"))
     words, _, last = start.rpartition(" ")
     if "://" in last:
         start = words + " " + last.partition("http")[0]

@@ -62,13 +62,12 @@ def _cut(results: Results, budget: Budget, rows: list[dict[str, Any]]) -> Reply:
     data["query"] = clipped(results.query, 40)
     data["providers"] = brief_outcomes(data["providers"])
     kept = f"{len(rows)} of {len(results)} rows" if len(rows) < len(results) else "shorter rows"
-    tokens = budget.tokens // budget.copies
     notice = joined(
-        clipped(lead(results), tokens // 2),
+        clipped(lead(results), budget.tokens // 2),
         budget.notes,
         f"Cut to fit max_tokens: {kept}." if rows != results else None,
     )
-    return _reply(notice, clipped(reports(results), tokens // 8), data, budget)
+    return _reply(notice, clipped(reports(results), budget.tokens // 8), data, budget)
 
 
 def _reply(notice: str, reported: str, data: dict[str, Any], budget: Budget) -> Reply:

@@ -12,13 +12,13 @@ from fansearch.query.parse import MAX_RESULTS
 from fansearch.query.phrasings import MAX_PHRASINGS
 from fansearch.sync import SyncInternetSearch
 from fansearch.tools.catalogue import TOOLS, Tool
-from fansearch.tools.reply import Budget, Reply, Shown, clipped, copies
+from fansearch.tools.reply import Budget, Reply, Shown, clipped
 
 Client = InternetSearch | SyncInternetSearch
 
-MAX_TOKENS = 20_000  # some hosts refuse a reply above 25,000
-_FEWEST_TOKENS = {"text": 200, "data": 400, "both": 600}  # room for one row
-_USUAL_TOKENS = 4000  # this and the next are for each copy that is shown
+_MOST_TOKENS = {"text": 20_000, "data": 20_000, "both": 10_000}  # some hosts refuse 25,000 in all
+_FEWEST_TOKENS = {"text": 200, "data": 250, "both": 250}  # room for one row
+_USUAL_TOKENS = 4000
 _TOKENS_A_ROW = 400
 _BY_NAME = {tool.name: tool for tool in TOOLS}
 
@@ -26,7 +26,7 @@ _BY_NAME = {tool.name: tool for tool in TOOLS}
 class Toolbox:
     """Runs the tools on `search`, or else on a client set up from the environment.
 
-    `shown` is what the host gives its model: `max_tokens` bounds all of that together.
+    `shown` is what the host gives its model: `max_tokens` bounds the text and the data each.
     """
 
     def __init__(self, search: Client | None = None, *, shown: Shown = "text") -> None:
@@ -58,12 +58,13 @@ class Toolbox:
         return loop.block(partial(self.call, name, arguments))
 
     def _budget(self, keywords: dict[str, Any], notes: list[str]) -> Budget:
+        most = _MOST_TOKENS[self._shown]
         if "max_tokens" in keywords:
             asked = keywords.pop("max_tokens")
-            tokens = _clamped("max_tokens", asked, _FEWEST_TOKENS[self._shown], MAX_TOKENS, notes)
+            tokens = _clamped("max_tokens", asked, _FEWEST_TOKENS[self._shown], most, notes)
         else:
             usual = max(_USUAL_TOKENS, _TOKENS_A_ROW * keywords.get("max_results", 0))
-            tokens = min(usual * copies(self._shown), MAX_TOKENS)
+            tokens = min(usual, most)
         return Budget(tokens, self._shown, " ".join(notes))
 
 

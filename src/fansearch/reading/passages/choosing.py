@@ -9,7 +9,7 @@ from fansearch.reading.document import page_mark
 from fansearch.reading.passages.links import TARGET, without_links
 from fansearch.reading.passages.splitting import Span, cut, has_words, split
 from fansearch.reading.sanitize import escape_page_marks
-from fansearch.tokens import estimate_tokens
+from fansearch.tokens import count_tokens, usable
 
 GAP = "\n\n[…]\n\n"
 
@@ -40,6 +40,7 @@ def excerpt(
     """
     if offset and offset >= len(text):
         return Excerpt("", note=f"The offset is past the end of the text, at {len(text)}.")
+    max_tokens = max_tokens and usable(max_tokens)
     end = len(text) if max_tokens is None else cut(text, offset, max_tokens)
     part = Excerpt(text[offset:end], end if end < len(text) else None)
     if not query or not (part.next_offset or aside):
@@ -50,7 +51,7 @@ def excerpt(
     ranked = best_first(both, spans, query)
     if not part.next_offset:
         matches = [span for span in ranked[:_ASIDE_RANK] if span.start > end]
-        room = max_tokens - estimate_tokens(part.content + GAP) if max_tokens else budget
+        room = max_tokens - count_tokens(part.content + GAP) if max_tokens else budget
         added = _within(both, matches, room)
         if not matches or ranked[0] in added or ranked[0] != matches[0]:
             extra = _joined(both, spans, added)
@@ -125,7 +126,7 @@ def _with_page(text: str, first: Span, last: Span) -> str:
 def _within(text: str, ranked: Sequence[Span], room: int) -> set[Span]:
     chosen: set[Span] = set()
     for span in ranked:
-        cost = estimate_tokens(GAP * bool(chosen) + _with_page(text, span, span))
+        cost = count_tokens(GAP * bool(chosen) + _with_page(text, span, span))
         if cost <= room:
             chosen.add(span)
             room -= cost

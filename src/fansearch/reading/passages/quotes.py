@@ -28,7 +28,7 @@ from fansearch.reading.passages.units import (
 )
 from fansearch.reading.sanitize import visible
 from fansearch.text import raised
-from fansearch.tokens import estimate_tokens
+from fansearch.tokens import count_tokens
 from fansearch.untrusted import one_line
 
 _ESCAPED_SIGN = re.compile(r"\\([-+.,:/*^_])")
@@ -157,7 +157,7 @@ class _Text:
 
     def closest(self, quote: str) -> Match:
         """The place that reads most like the quote, among those that share its words."""
-        spans = split(self._text, max(120, estimate_tokens(quote)))
+        spans = split(self._text, max(120, count_tokens(quote)))
         relevance = scores(quote, [self._text[span.start : span.end] for span in spans])
         best, best_score = Match(False, ""), -1.0
         for index in sorted(range(len(spans)), key=lambda index: -relevance[index])[:5]:

@@ -3,9 +3,10 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from fansearch.reading.document import PAGE_MARK
-from fansearch.tokens import MOST_CHARACTERS, cut_to_tokens, estimate_tokens
+from fansearch.tokens import count_tokens, cut_to_tokens
 
 SENTENCE_END = re.compile(
     r"""(?<=[^\d\s][.!?]) (?<!\b[A-Za-z]\.) (?<!\b(?:al|Dr|Mr|Ms|St|No|Eq|vs|cf)\.) (?<!\bFig\.)
@@ -26,9 +27,9 @@ _URL = re.compile(r"(?:(?:\[[^\[\]]{0,200})?\]\()?https?://[!-~]+")
 _LONGEST_URL = 2000
 _LOOKAHEAD_CHARACTERS = 100
 _FENCE = re.compile(r" {0,3}(`{3,}|~{3,})(?=[^`]*$)")
-_HEADING = re.compile(r"#{1,6} ")
+_HEADING = re.compile(r"(#{1,6}) ([^\n]*)")
 TABLE_HEAD = re.compile(r"\|[^\n]{0,300}\n\|[-:| ]{3,300}\n")
-_LEAD_IN_TOKENS = 20  # so short a paragraph is a label or a question for the one after it
+_LEAD_IN_TOKENS = 12  # so short a paragraph is a label or a question for the one after it
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,14 +44,30 @@ class Span:
     closing: str = ""
 
 
+class Heading(NamedTuple):
+    """A heading of a document. `offset` is where its line starts."""
+
+    level: int
+    text: str
+    offset: int
+
+
+def headings(markdown: str) -> list[Heading]:
+    """In order, without the comments of code blocks."""
+    starts = (start for start, _, fence in _blocks(markdown) if not fence)
+    lines = filter(None, (_HEADING.match(markdown, start) for start in starts))
+    return [Heading(len(line[1]), line[2].strip(), line.start()) for line in lines]
+
+
 def cut(text: str, start: int, max_tokens: int) -> int:
     """The end of the longest clean piece from `start`. It is always past `start`."""
-    piece = cut_to_tokens(text[start : start + max_tokens * MOST_CHARACTERS], max_tokens)
+    piece = cut_to_tokens(text[start:], max_tokens)
     if start + len(piece) >= len(text):
         return len(text)
-    for pattern in (re.compile(r"\n\n+"), *_BREAKS):
-        if ends := breaks(pattern, text, start + len(piece) * 2 // 3, start + len(piece)):
-            return max(ends[-1], start + 1)
+    for share in (0.92, 0.66):  # a finer break is better than a budget left unused
+        for pattern in (re.compile(r"\n\n+"), *_BREAKS):
+            if ends := breaks(pattern, text, start + int(len(piece) * share), start + len(piece)):
+                return max(ends[-1], start + 1)
     end = start + max(len(piece), 1)
     url = _url_across(text, start, end)
     return url.start() if url and url.start() > start else end  # no budget may stall the reading
@@ -88,7 +105,7 @@ def split(text: str, size: int) -> list[Span]:
             continue
         heading = block[:200].partition("\n")[0] if is_heading else heading
         first = lead_in.start if lead_in else start
-        if estimate_tokens(text[first:end]) < _LEAD_IN_TOKENS * (2 if is_heading else 1):
+        if count_tokens(text[first:end]) < _LEAD_IN_TOKENS * (2 if is_heading else 1):
             lead_in = Span(first, end, heading, page)
             continue
         head = TABLE_HEAD.match(block)
@@ -124,13 +141,13 @@ def _blocks(text: str) -> Iterator[tuple[int, int, str]]:
 
 def _pieces(text: str, start: int, end: int, size: int, level: int) -> Iterator[tuple[int, int]]:
     """Packs the parts between breaks of one level, and splits finer those that are too long."""
-    if estimate_tokens(text[start:end]) <= size:
+    if count_tokens(text[start:end]) <= size:
         yield start, end
     elif level < len(_BREAKS):
         ends = [found.end() for found in _BREAKS[level].finditer(text, start, end)]
         at, used = start, 0
         for stop in (*ends, end):
-            cost = estimate_tokens(text[at:stop])
+            cost = count_tokens(text[at:stop])
             if used and cost and used + cost > size:
                 yield from _pieces(text, start, at, size, level + 1)
                 start, used = at, 0
