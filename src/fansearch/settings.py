@@ -88,6 +88,9 @@ class Settings(BaseSettings):
     research_pdf_timeout_seconds: types.Seconds = 90
     research_pdf_max_retries: int = Field(default=3, ge=0, le=10)
     fansearch_allow_hosts: types.Names = frozenset()
+    fansearch_mirror_url: types.BaseUrl = None
+    fansearch_rerank: bool = False
+    fansearch_rerank_model: str = "cross-encoder/ms-marco-MiniLM-L6-v2"
     browser_headless: bool = True
     browser_control_url: str | None = Field(default=None, repr=False, exclude=True)
 
