@@ -24,12 +24,14 @@ SETTINGS = {
     "research_search_timeout_seconds": TIMEOUT_SECONDS,
     "research_grounded_timeout_seconds": TIMEOUT_SECONDS,
     "fansearch_breaker_recovery_seconds": 0.5,  # or the faults would stop with the first outage
-    "fansearch_pacing": False,
+    # Pacing is on, at rates raised so that only the paper indexes' requests have to queue.
+    "fansearch_rates": "serper=1000/s,wikipedia=1000/s,arxiv=25/s,crossref=25/s",
 }
 FEWEST_SEARCHES = 1500
 _CPU_SHARE = 0.5  # of one core, for the library and for the stand-ins each
 _CALIBRATION_SEARCHES, _CALIBRATION_RATE = 150, 50
 _SAMPLE_SECONDS = 0.25
+_CLEAR_EVERY = 3000  # searches
 
 
 async def calibrate(client: InternetSearch, stand_ins: StandInProcess, first_query: int) -> float:
@@ -50,9 +52,6 @@ async def trial(stand_ins: StandInProcess, url: str, options: argparse.Namespace
     client = InternetSearch(**settings, **SETTINGS)
     async with client:  # pays for imports
         await client.search("warm up", deadline=1)
-    if options.tuned_gc:
-        gc.freeze()
-        gc.set_threshold(20_000)
     before = await usage()
     rate = options.rate or await calibrate(client, stand_ins, first_query=options.searches)
     load = Load(client, options.seed)
@@ -61,6 +60,8 @@ async def trial(stand_ins: StandInProcess, url: str, options: argparse.Namespace
         while True:
             samples.append((load.started, await usage()))
             under_way.append(load.under_way)
+            if load.started // _CLEAR_EVERY > samples[max(0, len(samples) - 2)][0] // _CLEAR_EVERY:
+                await client.clear_cache()  # row ids last a day, so they would grow all the while
             await asyncio.sleep(_SAMPLE_SECONDS)
 
     watchers = [asyncio.create_task(sample()), asyncio.create_task(stalls.watch())]
@@ -103,7 +104,6 @@ def parse_options() -> argparse.Namespace:
     parser.add_argument("--rate", type=float, help="searches a second, in place of calibrating")
     parser.add_argument("--sender", choices=["httpx", "aiohttp"], default="httpx")
     parser.add_argument("--store", choices=["memory", "sqlite", "redis"], default="memory")
-    parser.add_argument("--tuned-gc", action="store_true", help="collect garbage as `serve` does")
     parser.add_argument("--seed", type=int, default=1)
     options = parser.parse_args()
     if options.searches < FEWEST_SEARCHES:

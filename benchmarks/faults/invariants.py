@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from benchmarks.faults.load import OVERRUN_SECONDS, Load
 from benchmarks.faults.watch import Log, Stalls, Usage
 
-# The memory store fills with about 5,000 searches; until then memory rightly grows.
+# Memory rightly grows until the cache is full, so it is judged only over several fillings.
 SEARCHES_TO_LEVEL_MEMORY = 15_000
 _MOST_STALLED = 0.02  # of deadlines; beyond that, a backlog also delays the others
 _STALL_THAT_LOSES_ROWS = 0.25  # seconds; half of what the fast mode allows

@@ -2,7 +2,7 @@
 
 from argparse import ArgumentParser
 
-from benchmarks.ranking import cost, judged, quality, tuning
+from benchmarks.ranking import cost, judged, quality, tuning, waiting
 
 parser = ArgumentParser(description="Scores ranking and merging, and measures their cost.")
 judged.add_data_option(parser, "ranking/web.jsonl and the other judged sets")
@@ -15,7 +15,8 @@ if not folder.is_dir():
 elif options.tune:
     tuning.report(judged.load(folder))
 else:
-    quality.report(judged.load(folder))
+    quality.report(sets := judged.load(folder))
+    waiting.report(sets)
     print("\nSame-work pairs: precision {:.3f}, recall {:.3f}\n".format(*quality.same_work(folder)))
 if not options.tune:
     cost.report()

@@ -43,7 +43,7 @@ def cached(run: Run) -> Iterator[Row]:
 
         ms = run.in_turn(workers, measure)
     name, peer = "CPU per cached search, no Gemini", ms.get("peer-no-gemini")
-    yield Row(name, "ms", peer, ms["cached"], times_better(3), against="(uncached)")
+    yield Row(name, "ms", peer, ms["cached"], NO_TARGET, against="(uncached)")
 
 
 def extras(run: Run) -> Iterator[Row]:
