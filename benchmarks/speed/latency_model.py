@@ -88,4 +88,6 @@ def latency_model(run: Run) -> Iterator[Row]:
     yield Row(f"{name}, everyday: median", "s", all_median, everyday, at_most(1.9, "s"), against)
     yield Row(f"{name}, everyday: p95", "s", all_p95, everyday_p95, NO_TARGET, against)
     yield Row(f"{name}, scientific: p95", "s", all_p95, p95, at_most(5, "s"), against)
-    yield Row(f"{name}, scientific: weight heard", "%", all_heard, heard, at_least(92, "%"), against)
+    yield Row(
+        f"{name}, scientific: weight heard", "%", all_heard, heard, at_least(92, "%"), against
+    )

@@ -1,11 +1,11 @@
 import asyncio
 import copy
-import time
 
 import pytest
 
 from fansearch import InternetSearch, SyncInternetSearch
-from fansearch.store import memory
+from fansearch.providers.registry import BUILT_IN
+from fansearch.store import memory, sqlite
 from fansearch.testing import StandIns, reset
 
 
@@ -63,7 +63,7 @@ def test_editing_a_row_changes_nothing_for_the_next_caller(search):
     assert search.search("bees", providers="arxiv") == before
 
 
-def test_a_repeat_is_ranked_again_when_anything_differs(search, stand_ins):
+def test_weights_and_fresh_answers_change_a_repeated_search(search, stand_ins):
     def titles(client=search, **options):
         return [
             row["title"] for row in client.search("tides", providers="serper,searxng", **options)
@@ -99,15 +99,49 @@ def test_a_row_id_can_be_read_later(tmp_path):
     assert (page["success"], page["url"]) == (True, row["url"])
 
 
-def test_news_goes_stale_sooner(make):
-    search = make(fansearch_cache_seconds=0.9)
-    for _ in range(2):
-        news, web = (
-            search.search("bees", providers="serper", vertical=it) for it in ("news", "web")
-        )
-        time.sleep(0.31 * (not web.providers["serper"].cached))
+def test_an_id_keeps_its_pdf_when_a_later_row_lacks_it(search, stand_ins):
+    page = {"title": "Bees", "url": "https://example.org/bees"}
+    stand_ins["serper"].rows = [page | {"pdf_url": "https://example.org/bees.pdf"}]
+    [row] = search.search("bees", providers="serper", vertical="scholar")
+    assert "pdf_url" not in search.search("bees", providers="serper")[0]
 
-    assert (news.providers["serper"].cached, web.providers["serper"].cached) == (False, True)
+    assert recall(search, row["id"]) == {"url": row["url"], "pdf_url": row["pdf_url"]}
+
+
+def test_ids_outlast_the_answers_of_a_full_store(make, monkeypatch):
+    monkeypatch.setattr(sqlite, "MAX_BYTES", 300_000)
+    search = make(fansearch_cache_seconds=900, fansearch_store="sqlite:///store.db")
+
+    first, *_ = search.search_many([f"bees {n}" for n in range(30)], concurrency=1)
+
+    assert all(recall(search, row["id"]) for row in first)
+    assert not search.search("bees 0").providers["serper"].cached
+
+
+def recall(search, row_id):
+    engine = search._client._engine
+    return engine.runtime.loop.block(lambda: engine.recall(row_id))
+
+
+@pytest.mark.parametrize("name", BUILT_IN)
+def test_the_same_request_gives_the_same_rows_at_any_depth(make, stand_ins, name):
+    """Or a page that a deeper search left in the cache would change the answer."""
+    search = make(fansearch_providers=name, fansearch_cache_seconds=900)
+    alone = search.search("honey bees")
+    search.clear_cache()
+    search.search("honey bees", 30)
+
+    assert search.search("honey bees") == alone != []
+
+
+@pytest.mark.anyio
+async def test_news_goes_stale_sooner(world):
+    search, cached = world.client("serper"), []
+    for vertical in ("news", "web") * 2:
+        cached.append((await search.search("bees", vertical=vertical)).providers["serper"].cached)
+        await asyncio.sleep(61)
+
+    assert cached == [False, False, False, True]
 
 
 def test_the_memory_cache_is_bounded(make, monkeypatch):

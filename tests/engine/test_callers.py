@@ -3,10 +3,12 @@
 import asyncio
 import multiprocessing
 import os
+import sqlite3
 import subprocess
 import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 
 import anyio
 import pytest
@@ -98,6 +100,15 @@ def test_a_blocking_batch_runs_the_callers_code_on_the_callers_thread(make):
 
     assert len(search.search_many(queries(), on_result=follow_up)) == 2
     assert threads == {threading.current_thread()}
+
+
+@pytest.mark.parametrize("blocking", [True, False])
+def test_urls_from_a_database_cursor_are_read_on_the_callers_thread(search, make, blocking):
+    with closing(sqlite3.connect(":memory:")) as database:
+        urls = (url for (url,) in database.execute("VALUES ('one'), ('two')"))
+        pages = make().extract_many(urls) if blocking else asyncio.run(search.extract_many(urls))
+
+    assert [page["error_type"] for page in pages] == ["unknown_source"] * 2
 
 
 @pytest.mark.anyio

@@ -96,7 +96,7 @@ def test_youcom_is_told_the_language_of_the_querys_script(text, language, stand_
     ],
 )
 def test_what_could_not_be_asked_is_said(name, text, said, search):
-    unpaced = {"fansearch_pacing": False, "fansearch_cache_seconds": 0}
+    unpaced = {"fansearch_pacing": False}
     assert search(name, "solar power", unpaced)[1].caveat == ""
     assert said in search(name, text, unpaced)[1].caveat
 

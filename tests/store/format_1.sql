@@ -1,0 +1,12 @@
+-- A store of format 1, as release 0.1.0 wrote it at 1728043200 for one search of "honey bees".
+CREATE TABLE entries (key TEXT PRIMARY KEY, value BLOB NOT NULL, expires REAL NOT NULL);
+CREATE INDEX by_expiry ON entries (expires);
+PRAGMA user_version = 1;
+INSERT INTO entries VALUES ('spend:serply', CAST('{"day":20000,"requests":1}' AS BLOB), 1730635200.0);
+INSERT INTO entries VALUES ('spend:serper', CAST('{"day":20000,"requests":1}' AS BLOB), 1730635200.0);
+INSERT INTO entries VALUES ('spend:searxng', CAST('{"day":20000,"requests":1}' AS BLOB), 1730635200.0);
+INSERT INTO entries VALUES ('pages:50e5c250a4c4cb6d84363363702d492b', CAST('{"depth":10,"hits":[{"url":"https://example.org/bees.pdf","title":"Honey bees","snippet":"Bees dance.","published":null,"pdf_url":null,"doi":null,"authors":[],"citations":null,"venue":null,"generated":false,"unresolved":false}],"partial":"","newest_first":false,"applied":null,"answer":null,"gathered_at":1728043200.0}' AS BLOB), 1728044100.0);
+INSERT INTO entries VALUES ('health:serply:1f3d39a472ce229bcee793c6', CAST('{"breaker":{"failures":1,"last_failure":"HTTP 401: Invalid API key. Check SERPLY_API_KEY.","closed":false,"retry_at":1728043500.0,"probe":""},"rest":{"until":1728043800.0,"reason":"bad_key","detail":"HTTP 401: Invalid API key. Check SERPLY_API_KEY."},"pace":{"sent":[],"under_way":{}},"latency":{"recent":[],"unheard":0},"presence":{"present":false,"ever_seen":false,"checked_at":0.0}}' AS BLOB), 1730635200.0);
+INSERT INTO entries VALUES ('health:serper:3799bc35e622b4649d7b3234', CAST('{"breaker":{"failures":0,"last_failure":"","closed":true,"retry_at":0.0,"probe":""},"rest":{"until":0.0,"reason":"","detail":""},"pace":{"sent":[1728043200.0],"under_way":{}},"latency":{"recent":[0.0],"unheard":0},"presence":{"present":false,"ever_seen":false,"checked_at":0.0}}' AS BLOB), 1730635200.0);
+INSERT INTO entries VALUES ('health:searxng:3f3e5ffe6eebb71e4cc1e7b2', CAST('{"breaker":{"failures":1,"last_failure":"The reply is not JSON: it is garbled or cut off. Check SEARXNG_INSTANCE_URL and any proxy in between.","closed":false,"retry_at":1728043500.0,"probe":""},"rest":{"until":0.0,"reason":"","detail":""},"pace":{"sent":[],"under_way":{}},"latency":{"recent":[],"unheard":0},"presence":{"present":false,"ever_seen":false,"checked_at":0.0}}' AS BLOB), 1730635200.0);
+INSERT INTO entries VALUES ('sources:2d45474b2f', CAST('{"url":"https://example.org/bees.pdf","pdf_url":"https://example.org/bees.pdf"}' AS BLOB), 1728129600.0);
