@@ -8,13 +8,13 @@ from functools import partial
 from itertools import islice
 
 import aiohttp
-import orjson
 
 from benchmarks.processes import COMMAND, server, store
 from benchmarks.queries import queries
 from benchmarks.speed.searchers import ROWS, SIX
 from benchmarks.speed.table import Row, at_least_times
 from benchmarks.speed.variants import Run
+from fansearch import json_codec
 
 _STORES = {"sqlite": "its default SQLite store", "memory": "memory store"}
 
@@ -47,7 +47,7 @@ async def _load(port: int, waiting: Iterator[str], clients: int) -> float:
                 body = await reply.read()
             if reply.status != 200:
                 raise RuntimeError(f"serve answered {reply.status}: {body!r:.300}")
-            found = orjson.loads(body)
+            found = json_codec.loads(body)
             heard = {name for name, outcome in found["providers"].items() if outcome["count"]}
             if len(found["results"]) != ROWS or heard != set(SIX):
                 raise RuntimeError(f"serve gave a part of a search: {found['providers']}")

@@ -8,7 +8,6 @@ from itertools import islice
 from statistics import median
 from xml.etree.ElementTree import fromstring
 
-import orjson
 import uvloop
 
 from benchmarks.processes import StandInProcess, environment, isolated
@@ -16,7 +15,7 @@ from benchmarks.queries import queries
 from benchmarks.speed.searchers import SIX
 from benchmarks.speed.variants import FAST, LIKE_THE_PEER
 from benchmarks.tables import print_table
-from fansearch import InternetSearch
+from fansearch import InternetSearch, json_codec
 from fansearch.http.aiohttp_sender import AiohttpSender
 from fansearch.providers.registry import BUILT_IN
 from fansearch.query.parse import parse_query
@@ -27,7 +26,7 @@ ROUNDS, SEARCHES = 5, 200
 
 
 def decoded(provider, reply, query):
-    return (fromstring if provider.name == "arxiv" else orjson.loads)(reply.body)
+    return (fromstring if provider.name == "arxiv" else json_codec.loads)(reply.body)
 
 
 def parsed(provider, reply, query):

@@ -1,9 +1,9 @@
 from datetime import UTC, datetime
 from urllib.parse import parse_qsl, urlsplit
 
-import orjson
 import pytest
 
+from fansearch import json_codec
 from fansearch.http.messages import Response
 from fansearch.providers.registry import BUILT_IN
 from fansearch.query.parse import parse_query
@@ -23,10 +23,10 @@ class Asked:
         self.path = urlsplit(self.request.url).path
         body = self.request.body or urlsplit(self.request.url).query.encode()
         is_json = self.request.headers.get("Content-Type") == "application/json"
-        self.fields = orjson.loads(body) if is_json else dict(parse_qsl(body.decode()))
+        self.fields = json_codec.loads(body) if is_json else dict(parse_qsl(body.decode()))
 
     def parse(self, body, status=200):
-        raw = body if isinstance(body, bytes) else orjson.dumps(body)
+        raw = body if isinstance(body, bytes) else json_codec.dumps(body)
         return self.provider.parse(Response(status, raw), self.query)
 
     def follow(self, page):

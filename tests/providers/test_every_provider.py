@@ -4,11 +4,11 @@ from datetime import timedelta
 from urllib.parse import quote_plus, urlsplit
 
 import httpx
-import orjson
 import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
+from fansearch import json_codec
 from fansearch.providers.base import Failure
 from fansearch.providers.common.requests import get
 from fansearch.providers.registry import BUILT_IN
@@ -48,7 +48,7 @@ def check(page):
         assert 0 < len(hit.title) <= 300 and len(hit.snippet) <= 1000
         assert all(isinstance(author, str) for author in hit.authors)
         assert hit.published is None or span(hit.published)
-    orjson.dumps(page.answer)
+    json_codec.dumps(page.answer)
 
 
 def places(value):
@@ -67,7 +67,7 @@ def test_any_field_may_have_any_type(name, vertical, ask, replies):
     assert rows >= 10
     if not body.startswith(b"{"):
         return
-    data = orjson.loads(body)
+    data = json_codec.loads(body)
     for container, key in list(places(data)):
         original = container[key]
         for wrong in (None, 7, "x", [[]], {"a": None}):
@@ -89,7 +89,7 @@ def test_any_field_may_have_any_type(name, vertical, ask, replies):
 @given(
     status=st.sampled_from([200, 200, 200, 202, 302, 400, 401, 403, 429, 500]),
     cut=st.tuples(st.floats(0, 1), st.integers(0, 30_000)),
-    patch=st.binary(max_size=20) | junk.map(orjson.dumps),
+    patch=st.binary(max_size=20) | junk.map(json_codec.dumps),
 )
 def test_damaged_replies_raise_only_failure(name, ask, replies, status, cut, patch):
     body = replies[name, "web"]

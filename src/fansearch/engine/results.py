@@ -3,9 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-import orjson
-
-from fansearch import clock
+from fansearch import clock, json_codec
 from fansearch.engine import cache
 from fansearch.engine.fetch import ProviderResult
 from fansearch.engine.request import SearchRequest
@@ -54,7 +52,8 @@ def build_results(
         query=query.typed,
         providers={name: outcomes[name] for name in names if name in outcomes} | outcomes,
         answered=any(it.answered for it in (web if needs_the_web else outcomes.values())),
-        answer=answer and orjson.loads(orjson.dumps(answer)),  # a copy, far quicker than deepcopy
+        answer=answer
+        and json_codec.loads(json_codec.dumps(answer)),  # quicker than deepcopy
         texts=ranking.texts,
     )
 

@@ -5,9 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 from email.utils import mktime_tz, parsedate_tz
 
-import orjson
-
-from fansearch import clock
+from fansearch import clock, json_codec
 from fansearch.engine.configured import ConfiguredProvider
 from fansearch.hit import Hit
 from fansearch.http.body import BadEncoding, TooLarge
@@ -41,7 +39,7 @@ async def send(
         response.body = redactor.body(response.body)
         page = provider.api.parse(response, query)
         page.partial = page.partial and redactor.text(page.partial)
-        orjson.dumps(page.answer)  # it is passed on unchanged, so it has to be plain JSON
+        json_codec.dumps(page.answer)  # it is passed on unchanged, so it has to be plain JSON
     except Exception as error:
         failure = _as_failure(error, provider).with_traceback(None)  # it would keep the body
     else:

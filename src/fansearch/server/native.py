@@ -3,10 +3,10 @@
 from collections.abc import AsyncIterator
 from contextlib import aclosing
 
-import orjson
 from fastapi import Response
 from fastapi.responses import StreamingResponse
 
+from fansearch import json_codec
 from fansearch.engine.status import ProviderStatus
 from fansearch.notices import lead
 from fansearch.server import shapes
@@ -75,4 +75,4 @@ async def providers(client: Search) -> Response:
 
 
 def _line(content: object) -> bytes:
-    return orjson.dumps(content, option=orjson.OPT_APPEND_NEWLINE)
+    return json_codec.dumps(content) + b"\n"

@@ -1,13 +1,13 @@
-"""What all routes share: JSON in and out through orjson, and the library's client."""
+"""What all routes share: JSON in and out, and the library's client."""
 
 import codecs
 from collections.abc import Awaitable, Callable, Coroutine, Mapping
 from typing import Annotated, Any
 
-import orjson
 from fastapi import APIRouter, Depends, HTTPException, Request, Response
 from fastapi.routing import APIRoute
 
+from fansearch import json_codec
 from fansearch.client import InternetSearch
 
 
@@ -15,14 +15,14 @@ def json_reply(
     content: object, status: int = 200, headers: Mapping[str, str] | None = None
 ) -> Response:
     """Returning a `Response` also spares FastAPI from checking what the library has built."""
-    return Response(orjson.dumps(content), status, headers, "application/json")
+    return Response(json_codec.dumps(content), status, headers, "application/json")
 
 
 def parse_json(body: bytes) -> Any:
     """Stricter than `json`: no NaN, half characters or endless nesting get further."""
     try:
-        return orjson.loads(body.removeprefix(codecs.BOM_UTF8))
-    except orjson.JSONDecodeError as error:
+        return json_codec.loads(body.removeprefix(codecs.BOM_UTF8))
+    except ValueError as error:
         raise HTTPException(400, f"body: not valid JSON in UTF-8: {error}") from None
 
 

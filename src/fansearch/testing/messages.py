@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal, Self
 
-import orjson
+from fansearch import json_codec
 
 Row = Mapping[str, Any]
 Collection = Literal["web", "news", "papers", "encyclopedia"]
@@ -24,7 +24,7 @@ class Received:
 
     @property
     def json(self) -> Any:
-        return orjson.loads(self.body)
+        return json_codec.loads(self.body)
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,7 +49,9 @@ class Reply:
 
     @classmethod
     def json(cls, value: Any, status: int = 200) -> Self:
-        return cls(status, orjson.dumps(value), {"Content-Type": "application/json; charset=utf-8"})
+        return cls(
+            status, json_codec.dumps(value), {"Content-Type": "application/json; charset=utf-8"}
+        )
 
     @classmethod
     def text(cls, text: str, status: int = 200, kind: str = "text/plain") -> Self:

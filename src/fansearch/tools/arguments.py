@@ -6,9 +6,9 @@ These models settle types. What a value means, such as a date or a domain, the l
 from contextlib import suppress
 from typing import Annotated, Any, get_args
 
-import orjson
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
+from fansearch import json_codec
 from fansearch.query.model import RECENCY, Vertical
 from fansearch.query.parse import MAX_RESULTS
 from fansearch.query.phrasings import MAX_PHRASINGS
@@ -32,8 +32,8 @@ def _listed(value: object) -> object:
 def _phrasings(value: object) -> object:
     """A string is a JSON list, or else one phrasing: it may hold commas."""
     if isinstance(value, str) and value.lstrip().startswith("["):
-        with suppress(orjson.JSONDecodeError):
-            value = orjson.loads(value)
+        with suppress(ValueError):
+            value = json_codec.loads(value)
     if isinstance(value, list):
         return ["" if item is None else item for item in value]
     return [value] if isinstance(value, str) else value

@@ -3,8 +3,7 @@
 from dataclasses import dataclass
 from typing import Any, Literal
 
-import orjson
-
+from fansearch import json_codec
 from fansearch.render import SEPARATOR
 from fansearch.tokens import count_tokens, cut_to_tokens, fits, usable
 from fansearch.untrusted import UNTRUSTED, fenced
@@ -44,7 +43,7 @@ class Budget:
     def excess(self, reply: Reply) -> int:
         """The tokens too many in the longest part that is shown; below 0, those to spare."""
         text = reply.text if self.shown != "data" else ""
-        data = orjson.dumps(reply.data).decode() if self.shown != "text" else ""
+        data = json_codec.dumps(reply.data).decode() if self.shown != "text" else ""
         return max(count_tokens(text), count_tokens(data)) - usable(self.tokens)
 
 

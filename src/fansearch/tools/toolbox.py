@@ -3,9 +3,9 @@
 from functools import partial
 from typing import Any, Self
 
-import orjson
 from pydantic import ValidationError
 
+from fansearch import json_codec
 from fansearch.client import InternetSearch
 from fansearch.engine import runtime
 from fansearch.query.parse import MAX_RESULTS
@@ -70,8 +70,10 @@ class Toolbox:
 
 def _decoded(arguments: object) -> dict[str, Any]:
     try:
-        given = orjson.loads(arguments) if arguments and isinstance(arguments, str) else arguments
-    except orjson.JSONDecodeError as error:
+        given = (
+            json_codec.loads(arguments) if arguments and isinstance(arguments, str) else arguments
+        )
+    except ValueError as error:
         raise ValueError(f"The arguments are not valid JSON: {error}.") from None
     if given and not isinstance(given, dict):
         raise ValueError('The arguments must be a JSON object, as in {"query": "honey bees"}.')

@@ -4,8 +4,7 @@ import json
 import re
 from typing import Any
 
-import orjson
-
+from fansearch import json_codec
 from fansearch.http.messages import Response
 from fansearch.providers.base import Failure, Provider
 from fansearch.providers.common.markup import without_markup
@@ -49,12 +48,12 @@ def read_json(provider: Provider, response: Response) -> dict[str, Any]:
 def loads(body: bytes) -> Any:
     """None where this is not JSON."""
     try:
-        return orjson.loads(body)
+        return json_codec.loads(body)
     except ValueError:
         pass
-    try:  # a snippet cut inside an emoji makes orjson refuse the whole reply
+    try:  # a snippet cut inside an emoji makes msgspec refuse the whole reply
         lenient = json.loads(body.decode("utf-8-sig", "replace"), parse_constant=lambda _: None)
-        return orjson.loads(json.dumps(lenient, ensure_ascii=False).encode(errors="replace"))
+        return json_codec.loads(json.dumps(lenient, ensure_ascii=False).encode(errors="replace"))
     except (ValueError, RecursionError):
         return None
 

@@ -5,8 +5,7 @@ from collections.abc import Mapping
 from typing import Any
 from urllib.parse import quote_plus
 
-import orjson
-
+from fansearch import json_codec
 from fansearch.http.messages import Request
 
 Fields = Mapping[str, Any]
@@ -21,7 +20,7 @@ def get(url: str, fields: Fields, headers: Mapping[str, str]) -> Request:
 
 
 def post_json(url: str, fields: Fields, headers: Mapping[str, str]) -> Request:
-    body = orjson.dumps({name: value for name, value in fields.items() if value is not None})
+    body = json_codec.dumps({name: value for name, value in fields.items() if value is not None})
     return Request("POST", url, {**headers, "Content-Type": "application/json"}, body)
 
 
