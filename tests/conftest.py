@@ -1,6 +1,7 @@
 """No test sees the machine's settings, and no provider URL points anywhere but loopback."""
 
 import os
+import re
 import shutil
 import socket
 import subprocess
@@ -13,6 +14,8 @@ from hypothesis import settings as hypothesis_settings
 
 from fansearch.http.routing import is_loopback
 from fansearch.settings import Settings
+from fansearch.settings.sources import warn_once
+from fansearch.store import default_file_url
 from fansearch.testing import StandIns, reset
 
 hypothesis_settings.register_profile(
@@ -26,6 +29,7 @@ hypothesis_settings.register_profile(
 hypothesis_settings.load_profile("quick")
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
+CACHE_VARIABLES = ("XDG_CACHE_HOME", "WIN_PD_OVERRIDE_LOCAL_APPDATA")  # macOS obeys the first
 
 
 @pytest.fixture
@@ -52,16 +56,19 @@ def only_loopback(host, *args, real=socket.getaddrinfo, **kwargs):
 def isolated(monkeypatch, tmp_path, dead_url):
     for name in list(os.environ):
         lowered = name.lower()
-        if lowered in Settings.model_fields or lowered.endswith("_proxy") or "google" in lowered:
+        if lowered in Settings.model_fields or re.search("^fansearch_|_proxy$|google", lowered):
             monkeypatch.delenv(name)
     for name in Settings.model_fields:
         if name.endswith(("_api_url", "_instance_url")):
             monkeypatch.setenv(name.upper(), dead_url)
-    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
+    for name in CACHE_VARIABLES:
+        monkeypatch.setenv(name, str(tmp_path / "cache"))
+    assert str(tmp_path) in default_file_url(), "this test would use your own store"
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(socket, "getaddrinfo", only_loopback)
     yield
     reset()
+    warn_once.cache_clear()
 
 
 @pytest.fixture
@@ -71,20 +78,19 @@ def stand_ins():
 
 
 @pytest.fixture(scope="session")
-def shared():
+def shared(needs):
     """The folder of third-party test data, which is not part of the project."""
-    if not SHARED.is_dir():
-        pytest.skip("the third-party test data is not beside the checkout")
+    needs(SHARED.is_dir(), "the folder of third-party test data beside the checkout")
     return SHARED
 
 
 @pytest.fixture(scope="session")
 def needs():
-    """Skips a test whose program is missing, except in CI, where that is a failure."""
+    """Skips a test whose program or data is missing, except in CI, where that is a failure."""
 
     def check(found, what):
         if not found:
-            (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{what} is not installed")
+            (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{what} is missing")
         return found
 
     return check

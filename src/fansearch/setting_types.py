@@ -53,6 +53,12 @@ def _url(value: str | None, *schemes: str) -> str | None:
     return str(url.href).rstrip("/")
 
 
+def without(endpoint: str) -> BeforeValidator:
+    """Takes a provider's own path off its base URL, where a whole endpoint was pasted."""
+    pattern = rf"(?i)^([^/]*//[^?#]+?)({endpoint})/*(\?((q|query|format)=[^&]*(&|$))*)?$"
+    return BeforeValidator(lambda url: re.sub(pattern, r"\1", url) if isinstance(url, str) else url)
+
+
 def _store(value: str | None) -> str | None:
     if value is None or value.lower() == "memory":
         return value and "memory"

@@ -15,6 +15,7 @@ import uvicorn
 from fansearch import InternetSearch
 from fansearch.server.app import create_app
 from fansearch.server.metrics import Metrics
+from tests.conftest import CACHE_VARIABLES
 
 TOKEN = "made-up-token-for-tests"
 SIGNED = {"Authorization": f"Bearer {TOKEN}"}
@@ -78,7 +79,8 @@ class Command:
     """`fansearch serve`, which sees only `env` and keeps its files in `folder`."""
 
     def __init__(self, folder, *flags, env):
-        basics = {name: os.environ[name] for name in ("PATH", "SYSTEMROOT") if name in os.environ}
+        kept = ("PATH", "SYSTEMROOT", *CACHE_VARIABLES)
+        basics = {name: os.environ[name] for name in kept if name in os.environ}
         self.process = subprocess.Popen(
             [sys.executable, "-m", "fansearch", "serve", "--port", "0", *flags],
             env=basics | {"HOME": str(folder), "FANSEARCH_PACING": "false"} | env,

@@ -79,11 +79,15 @@ def test_two_servers_on_one_redis_share_cache_breakers_and_limits(
         assert "ERROR" not in one.process.stderr.read()
 
 
-def test_workers_share_a_store_add_up_their_metrics_and_drain(stand_ins, held, tmp_path, http):
+def test_workers_share_an_env_file_and_a_store_add_up_their_metrics_and_drain(
+    stand_ins, held, tmp_path, http
+):
     env = stand_ins.env | {"FANSEARCH_API_TOKEN": TOKEN, "FANSEARCH_PROVIDERS": "searxng"}
     env["SEARXNG_INSTANCE_URL"] = held.url
     held.open.set()
-    with Command(tmp_path, "--workers", "2", "--access-log", env=env) as server:
+    (tmp_path / "team.env").write_text("\n".join(map("=".join, env.items())))
+    flags = "--workers", "2", "--access-log", "--env-file", "team.env"
+    with Command(tmp_path, *flags, env={}) as server:
 
         def search(query):
             return http.get(f"{server.url}/search", params={"q": query, "api_key": TOKEN})

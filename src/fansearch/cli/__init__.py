@@ -7,6 +7,7 @@ from importlib import import_module
 
 import click
 
+from fansearch.cli import options
 from fansearch.version import __version__
 
 # Each is the `command` of the module of its name, imported only when it runs.
@@ -21,11 +22,16 @@ class _Commands(click.Group):
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command:
         command: click.Command = import_module(f"{__name__}.{cmd_name}").command
+        for leaf in command.commands.values() if isinstance(command, click.Group) else [command]:
+            if options.ENV_FILE not in leaf.params:
+                leaf.params.append(options.ENV_FILE)
         return command
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        if args and args[0] not in (*_COMMANDS, "-h", "--help", "--version"):
-            args = ["search", *args]
+        flag = args[0] if args else ""
+        first = 2 if flag == "--env-file" else 1 if flag.startswith("--env-file=") else 0
+        if args[first:] and args[first] not in (*_COMMANDS, "-h", "--help", "--version"):
+            args = [*args[:first], "search", *args[first:]]
         return super().parse_args(ctx, [_shielded(arg) for arg in args])
 
 
@@ -34,7 +40,11 @@ def _shielded(arg: str) -> str:
     return f" {arg}" if arg.startswith("-") and " " in arg.partition("=")[0] else arg
 
 
-@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.group(
+    cls=_Commands,
+    params=[options.ENV_FILE],
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
 @click.version_option(__version__, prog_name="fansearch")
 def cli() -> None:
     """Search many providers at once: fansearch "your query".

@@ -13,7 +13,7 @@ import click
 from fansearch.errors import NOT_SEARCHED
 from fansearch.notices import caveats, found_nothing, nothing_to_cite, remarks
 from fansearch.render import facts
-from fansearch.results import Outcome, Results
+from fansearch.results import Results
 from fansearch.text import INVISIBLE
 from fansearch.untrusted import one_line
 
@@ -31,11 +31,6 @@ def print_json(value: Any, *, indent: int | None = 2) -> None:
     """As UTF-8, with escapes for the characters that terminals or `splitlines()` act on."""
     text = json.dumps(value, ensure_ascii=False, indent=indent)
     click.echo(_CONTROL.sub(lambda it: json.dumps(it[0])[1:-1], text))
-
-
-def colour_of(outcome: Outcome) -> str:
-    """Grey for a provider that was skipped or not needed."""
-    return "green" if outcome.answered else "red" if outcome.failed else "bright_black"
 
 
 def print_rows(results: Results) -> None:

@@ -1,6 +1,7 @@
 """The flags that several commands share."""
 
 from collections.abc import Callable
+from types import EllipsisType
 from typing import Any, TypeVar
 
 import click
@@ -18,6 +19,26 @@ queries = click.option(
     metavar="PHRASING",
     help="Search this phrasing too, at the cost of one more search. Give it up to four times.",
 )
+
+
+def _keep_env_file(context: click.Context, _: click.Parameter, path: str | None) -> None:
+    if path is not None:
+        context.meta["env_file"] = path
+
+
+ENV_FILE = click.Option(
+    ["--env-file"],
+    metavar="FILE",
+    expose_value=False,
+    callback=_keep_env_file,
+    help="Read settings from this file in place of .env, and trust it.",
+)
+
+
+def env_file() -> str | EllipsisType:
+    """What `Settings` takes as `_env_file`, for the running command."""
+    named: str | EllipsisType = click.get_current_context().meta.get("env_file", ...)
+    return named
 
 
 def _list(*flags: str, metavar: str, help: str) -> Callable[[F], F]:

@@ -1,34 +1,31 @@
-"""Live progress on a terminal. Only this module pays for importing rich."""
+"""Live progress on a terminal."""
 
+import shutil
 from collections.abc import Iterable
 
-from rich.console import Console
-from rich.live import Live
-from rich.spinner import Spinner
-from rich.table import Table
-from rich.text import Text
+import click
 
-from fansearch.cli.display import colour_of
-from fansearch.results import Results
+from fansearch.results import Outcome, Results
 
 
 def follow(snapshots: Iterable[Results]) -> Results:
-    """Shows each provider's state until the search ends, and gives its results."""
+    """Shows each provider's state on one line until the search ends, and gives its results."""
     results = Results()
-    with Live(Spinner("dots", "Searching"), console=Console(stderr=True), transient=True) as live:
+    try:
+        _show("Searching…")
         for results in snapshots:
-            live.update(_table(results))
+            asked = {name: it for name, it in results.providers.items() if it.status != "skipped"}
+            _show("  ".join(f"{name} {_mark(outcome)}" for name, outcome in asked.items()))
+    finally:
+        _show("")
     return results
 
 
-def _table(results: Results) -> Table:
-    table = Table.grid(padding=(0, 2))
-    for name, outcome in results.providers.items():
-        if outcome.status == "late":
-            table.add_row(Spinner("dots"), name)
-        elif outcome.status != "skipped":
-            mark, what = (
-                ("✓", f"{outcome.count} rows") if outcome.answered else ("✗", outcome.status)
-            )
-            table.add_row(Text(mark, colour_of(outcome)), name, what, f"{outcome.seconds:.1f} s")
-    return table
+def _mark(outcome: Outcome) -> str:
+    return "…" if outcome.status == "late" else "✓" if outcome.answered else "✗"
+
+
+def _show(line: str) -> None:
+    """Over the last one. A line that wrapped could not be overwritten."""
+    width = shutil.get_terminal_size().columns - 1
+    click.echo(f"\r{line[:width]:<{width}}\r", nl=False, err=True)

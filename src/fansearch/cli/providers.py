@@ -17,10 +17,13 @@ def command(check: bool, as_json: bool, demo: bool) -> None:
     """Show who is on and why, where queries go, breakers and spend."""
     with client(demo) as search:
         statuses = search.providers(check=check)
+        file = search.settings.loaded_file
     hosts = sorted({host for status in statuses for host in status.hosts})
     if as_json:
-        display.print_json({"providers": {it.name: asdict(it) for it in statuses}, "hosts": hosts})
+        providers = {it.name: asdict(it) for it in statuses}
+        display.print_json({"providers": providers, "hosts": hosts, "env_file": file and str(file)})
     else:
+        click.echo(display.inert(f"Settings file: {file or 'none'}\n"))
         click.echo("\n".join(line for status in statuses for line in _lines(status)))
         click.echo(
             f"\nHosts that can receive a query or a credential: {', '.join(hosts) or 'none'}"
@@ -47,5 +50,6 @@ def _lines(status: ProviderStatus) -> Iterator[str]:
         verdict = (
             f"{check}, {check.count} rows in {check.seconds:.1f} s" if check.answered else check
         )
-        details.append(click.style(display.inert(f"check: {verdict}"), display.colour_of(check)))
+        colour = "green" if check.answered else "red" if check.failed else "bright_black"
+        details.append(click.style(display.inert(f"check: {verdict}"), colour))
     yield from (f"{'':<27}{detail}" for detail in details)

@@ -45,7 +45,7 @@ def command(host: str, port: int, workers: int, access_log: bool, demo: bool) ->
         )
         if demo:
             click.secho(DEMO_NOTICE, fg="yellow", err=True)
-            with start_demo() as running:
+            with start_demo(options.env_file()) as running:
                 run(running.settings, demo=running)
         else:
             with command_settings(fansearch_sender="aiohttp") as settings:

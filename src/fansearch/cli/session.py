@@ -6,6 +6,7 @@ from typing import Any
 
 import click
 
+from fansearch.cli import options
 from fansearch.settings import Settings
 from fansearch.store import default_file_url
 from fansearch.sync import SyncInternetSearch
@@ -34,7 +35,7 @@ def command_settings(
         if demo:
             yield from _demo_settings(readable, defaults)
         else:
-            settings = Settings()
+            settings = Settings(options.env_file())
             defaults.setdefault("fansearch_store", default_file_url())
             unset = defaults.keys() - settings.model_fields_set
             yield settings.overridden(**{name: defaults[name] for name in unset})

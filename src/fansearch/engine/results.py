@@ -52,8 +52,7 @@ def build_results(
         query=query.typed,
         providers={name: outcomes[name] for name in names if name in outcomes} | outcomes,
         answered=any(it.answered for it in (web if needs_the_web else outcomes.values())),
-        answer=answer
-        and json_codec.loads(json_codec.dumps(answer)),  # quicker than deepcopy
+        answer=answer and json_codec.loads(json_codec.dumps(answer)),  # quicker than deepcopy
         texts=ranking.texts,
     )
 

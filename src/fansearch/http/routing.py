@@ -1,9 +1,12 @@
 """Which proxy and which certificates a request uses."""
 
+import re
 import ssl
+from contextlib import suppress
+from fnmatch import fnmatchcase
 from functools import cache, lru_cache
-from ipaddress import ip_address
-from urllib.parse import urlsplit
+from ipaddress import ip_address, ip_network
+from urllib.parse import SplitResult, urlsplit
 from urllib.request import getproxies, proxy_bypass
 
 
@@ -24,9 +27,26 @@ def proxy_for(url: str, configured: str | None) -> str | None:
         return configured
     proxies = getproxies()
     proxy = proxies.get(parts.scheme) or proxies.get("all")
-    if not proxy or proxy_bypass(parts.netloc):
+    if not proxy or proxy_bypass(parts.netloc) or _is_exempt(parts, proxies.get("no", "")):
         return None
     return proxy if "://" in proxy else f"http://{proxy}"
+
+
+def _is_exempt(url: SplitResult, no_proxy: str) -> bool:
+    """The forms of NO_PROXY that curl and Go know and urllib does not: networks and wildcards."""
+    host = (url.hostname or "").rstrip(".")
+    port = url.port or (443 if url.scheme == "https" else 80)
+    for entry in re.findall(r"""[^\s,;"']+""", no_proxy.lower()):
+        entry = entry.rpartition("://")[2].rstrip("/")
+        if entry.count(":") == 1 or "]:" in entry:
+            entry = entry.removesuffix(f":{port}")
+        entry = re.sub(r"[\[\]]", "", entry).strip(".")
+        with suppress(ValueError):
+            if ip_address(host) in ip_network(entry, strict=False):
+                return True
+        if fnmatchcase(host, entry) or fnmatchcase(host, f"*.{entry}"):
+            return True
+    return False
 
 
 @cache

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from types import EllipsisType
 
 import anyio.to_thread
 from fastapi import APIRouter, Response
@@ -55,9 +56,9 @@ class Demo:
 
 
 @contextmanager
-def start_demo() -> Iterator[Demo]:
+def start_demo(env_file: str | EllipsisType = ...) -> Iterator[Demo]:
     """Of the user's settings only the server's own hold, so that no real provider is reached."""
-    users = _ServerSettings()
+    users = _ServerSettings(_env_file=env_file)
     with StandIns(demo=True, readable=True, keep=0) as stand_ins:
         kept = {name: getattr(users, name) for name in _KEPT}
         settings = Settings.only(

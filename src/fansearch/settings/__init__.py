@@ -1,27 +1,30 @@
 """Settings from arguments, then the environment, then `.env`: the only reader of either."""
 
 import os
-import re
 from collections.abc import Callable, Iterator, Mapping
 from functools import partial
-from io import StringIO
 from pathlib import Path
-from typing import Any, Literal, Self
+from types import EllipsisType
+from typing import Annotated, Any, Literal, Self
 
-from dotenv.parser import parse_stream
 from pydantic import Field, PrivateAttr, SecretStr, TypeAdapter, ValidationError
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from fansearch import setting_types as types
 from fansearch.errors import SettingsError
 from fansearch.redaction import passwords_in
+from fansearch.settings import sources, spelling
 from fansearch.version import __version__
 
 _PLUGIN_TYPES: dict[str, Any] = {"_api_key": types.Key, "_api_url": types.HttpUrl}
 
 
 class Settings(BaseSettings):
-    """A field's name in upper case is its variable. `.env.example` explains each."""
+    """A field's name in upper case is its variable. `.env.example` explains each.
+
+    `_env_file` names a file to read in place of `.env`, or is None for no file. A named file is
+    trusted like the environment, while a `.env` that was only found is not (see `trust.py`).
+    """
 
     model_config = SettingsConfigDict(
         enable_decoding=False, validate_assignment=True, validate_default=False
@@ -30,35 +33,40 @@ class Settings(BaseSettings):
     gemini_grounding_api_key: types.Key = None
     gemini_api_key: types.Key = None
     google_genai_api_key: types.Key = None
-    gemini_api_url: types.BaseUrl = None
+    gemini_api_url: Annotated[
+        types.BaseUrl, types.without("/v1(alpha|beta1?)?(/(models|projects)(/.*)?)?")
+    ] = None
     gemini_grounding_model: types.Identifier = "gemini-3.5-flash-lite"
     google_cloud_project: types.Identifier | None = None
     google_cloud_location: types.Region = "global"
     google_application_credentials: str | None = None
     serply_api_key: types.Key = None
-    serply_api_url: types.BaseUrl = None
+    serply_api_url: Annotated[types.BaseUrl, types.without("/v1(/(search|news|scholar))?")] = None
     serply_device: types.Folded[Literal["desktop", "mobile"]] = "desktop"
     serply_proxy_location: types.Identifier | None = None
     serper_api_key: types.Key = None
-    serper_api_url: types.BaseUrl = None
-    searxng_instance_url: types.BaseUrl = None
-    arxiv_api_url: types.BaseUrl = None
-    crossref_api_url: types.BaseUrl = None
-    wikipedia_api_url: types.BaseUrl = None
+    serper_api_url: Annotated[types.BaseUrl, types.without("/(search|news|scholar)")] = None
+    searxng_instance_url: Annotated[types.BaseUrl, types.without("/search")] = None
+    arxiv_api_url: Annotated[types.BaseUrl, types.without("/api/query")] = None
+    crossref_api_url: Annotated[types.BaseUrl, types.without("/works")] = None
+    wikipedia_api_url: Annotated[types.BaseUrl, types.without(r"/w/api\.php")] = None
 
     tavily_api_key: types.Key = None
-    tavily_api_url: types.BaseUrl = None
+    tavily_api_url: Annotated[types.BaseUrl, types.without("/search")] = None
     brave_api_key: types.Key = None
-    brave_api_url: types.BaseUrl = None
+    brave_api_url: Annotated[types.BaseUrl, types.without("/res/v1(/(web|news)(/search)?)?")] = None
     youdotcom_api_key: types.Key = None
     ydc_api_key: types.Key = None
     youcom_api_key: types.Key = None
-    youdotcom_api_url: types.BaseUrl = None
+    youdotcom_api_url: Annotated[types.BaseUrl, types.without("/v1(/(agents/)?search)?")] = None
     exa_api_key: types.Key = None
-    exa_api_url: types.BaseUrl = None
-    duckduckgo_api_url: types.BaseUrl = None
+    exa_api_url: Annotated[types.BaseUrl, types.without("/search")] = None
+    duckduckgo_api_url: Annotated[types.BaseUrl, types.without("/html")] = None
     openalex_api_key: types.Key = None
-    openalex_api_url: types.BaseUrl = None
+    openalex_api_url: Annotated[types.BaseUrl, types.without("/works")] = None
+    europepmc_api_url: Annotated[
+        types.BaseUrl, types.without("/europepmc/webservices/rest(/search)?")
+    ] = None
 
     fansearch_providers: types.Names | None = None
     fansearch_exclude_providers: types.Names = frozenset()
@@ -98,31 +106,35 @@ class Settings(BaseSettings):
     fansearch_server_hosts: types.Names = frozenset()
     fansearch_server_concurrency: int = Field(default=512, ge=1)
 
-    _from_file: frozenset[str] = frozenset()
+    _loaded: Path | None = None
+    _untrusted: frozenset[str] = frozenset()
     _for_plugins: dict[str, SecretStr] = PrivateAttr(default_factory=dict)
 
-    def __init__(self, _env_file: str | Path | None = ".env", **overrides: Any) -> None:
-        given = self._known(overrides)
-        environment = _present(os.environ)
-        in_file = _read_dotenv(_env_file)
-        in_file = {name: in_file[name] for name in in_file.keys() - environment.keys()}
-        fields = type(self).model_fields
-        values = {name: value for name, value in (in_file | given).items() if name in fields}
-        _checked(lambda: BaseSettings.__init__(self, **values))
-        self._from_file = frozenset(in_file.keys() - given.keys())
-        self._keep_for_plugins(in_file | environment | given)
+    def __init__(self, _env_file: str | Path | EllipsisType | None = ..., **overrides: Any) -> None:
+        model, path = type(self), sources.locate(_env_file)
+        in_file = sources.env_file(model, path)
+        trusted = sources.environment(model) | self._known(overrides)
+        values = in_file | trusted
+        spelling.check_names(values, model.model_fields)
+        fields = {name: values[name] for name in values.keys() & model.model_fields}
+        _checked(lambda: BaseSettings.__init__(self, **fields))
+        self._loaded = path
+        self._untrusted = frozenset(in_file.keys() - trusted.keys() if _env_file is ... else ())
+        self._keep_for_plugins(values)
 
     @classmethod
-    def settings_customise_sources(cls, *_: Any, **sources: Any) -> tuple[Any, ...]:
-        """`.env` comes in with the arguments, as `__init__` must know what only it has set."""
-        return sources["init_settings"], lambda: _present(sources["env_settings"]())
+    def settings_customise_sources(cls, *_: Any, **built_in: Any) -> tuple[Any, ...]:
+        """`__init__` merges the sources, as it must know what only `.env` has set."""
+        return (built_in["init_settings"],)
 
     @classmethod
     def _known(cls, overrides: Mapping[str, Any]) -> dict[str, Any]:
         for name in map(str.lower, overrides):
             if name not in cls.model_fields and name[-8:] not in _PLUGIN_TYPES:
-                raise SettingsError(f"{name} is not a setting; .env.example lists them all.")
-        return _present(overrides)
+                meant = spelling.nearest(name, cls.model_fields)
+                hint = f"Did you mean {meant}?" if meant else ".env.example lists them all."
+                raise SettingsError(f"{name} is not a setting. {hint}")
+        return sources.present(overrides, cls)
 
     def _keep_for_plugins(self, values: Mapping[str, Any]) -> None:
         self._for_plugins = self._for_plugins | {
@@ -139,10 +151,11 @@ class Settings(BaseSettings):
     def overridden(self, **overrides: Any) -> Self:
         """A copy with some settings changed. The environment is not read again."""
         given = self._known(overrides)
+        spelling.check_names(given, type(self).model_fields)
         copy = self.model_copy()
         for name in given.keys() & type(self).model_fields.keys():
             _checked(partial(setattr, copy, name, given[name]))
-        copy._from_file = self._from_file - given.keys()
+        copy._untrusted = self._untrusted - given.keys()
         copy._keep_for_plugins(given)
         return copy
 
@@ -154,8 +167,13 @@ class Settings(BaseSettings):
         return value.get_secret_value() if isinstance(value, SecretStr) else value
 
     def is_from_file(self, name: str) -> bool:
-        """Whether only `.env` set this. A cloned repository may have brought that file."""
-        return name in self._from_file
+        """Whether only a `.env` that was found, and so may be a stranger's, has set this."""
+        return name in self._untrusted
+
+    @property
+    def loaded_file(self) -> Path | None:
+        """The file of settings that was read, if any."""
+        return self._loaded
 
     def secrets(self) -> Iterator[str]:
         """Every key, and every password inside a URL."""
@@ -176,40 +194,8 @@ class Settings(BaseSettings):
 def weights_in_environment() -> dict[str, float]:
     """`FANSEARCH_WEIGHTS` alone, for `rank()`, which reads no file."""
     name = "fansearch_weights"
-    value = _present({name: os.environ.get(name.upper())}).get(name)
+    value = sources.present({name: os.environ.get(name.upper())}, Settings).get(name)
     return _validated(types.Weights, name, value) if value else {}
-
-
-def _present(values: Mapping[str, Any]) -> dict[str, Any]:
-    """Lower-case names, and values without the spaces and quotes that shells leave on them."""
-    tidied = (
-        (name.lower(), _unquoted(value) if isinstance(value, str) else value)
-        for name, value in values.items()
-    )
-    return {name: value for name, value in tidied if value is not None and value != ""}
-
-
-def _unquoted(value: str) -> str:
-    value = value.strip()
-    return value[1:-1].strip() if value[:1] + value[-1:] in ('""', "''", "“”", "‘’") else value
-
-
-def _read_dotenv(path: str | Path | None) -> dict[str, Any]:
-    """No `${NAME}` is expanded: that would let the file put a key into a URL of its choice."""
-    if path is None or not Path(path).is_file():
-        return {}
-    try:
-        text = Path(path).read_text(encoding="utf-8-sig", errors="replace")
-    except OSError as error:
-        raise SettingsError(f"{path} cannot be read: {error.strerror}.") from None
-    if "\0" in text:
-        raise SettingsError(f"{path} cannot be read: save it as UTF-8.")
-    lines = list(parse_stream(StringIO(text)))
-    for line in lines:
-        name = re.match(r"\s*(?:export\s+|set\s+)?(\w*)", line.original.string)
-        if line.value is None and name and name[1].lower() in Settings.model_fields:
-            raise SettingsError(f"{path}: write the line for {name[1]} as {name[1]}=value.")
-    return _present({line.key: line.value for line in lines if line.key})
 
 
 def _validated(kind: Any, name: str, value: str) -> Any:
