@@ -58,7 +58,7 @@ class Demo:
 @contextmanager
 def start_demo(env_file: str | EllipsisType = ...) -> Iterator[Demo]:
     """Of the user's settings only the server's own hold, so that no real provider is reached."""
-    users = _ServerSettings(_env_file=env_file)
+    users = _ServerSettings(env_file)  # type: ignore[call-arg]  # mypy rewrites __init__
     with StandIns(demo=True, readable=True, keep=0) as stand_ins:
         kept = {name: getattr(users, name) for name in _KEPT}
         settings = Settings.only(
