@@ -3,10 +3,16 @@
 import re
 from typing import NamedTuple
 
-from fansearch.reading.pdf.lines import BULLET, bare_text, flowing_text, phrases, usual_setting
+from fansearch.reading.pdf.lines import (
+    BULLET,
+    CAPTION,
+    bare_text,
+    flowing_text,
+    phrases,
+    usual_setting,
+)
 from fansearch.reading.pdf.metadata import Bookmark
 from fansearch.reading.pdf.model import Block, Font, Line
-from fansearch.reading.pdf.tables import CAPTION
 
 _NUMBERING = re.compile(r"(?:\d{1,2}|(?:[A-Z]|[IVX]+)(?=\.))((?:\.\d{1,2})*)\.? +(?=\w)")
 _LINES = 3

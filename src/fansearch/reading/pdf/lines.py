@@ -12,7 +12,9 @@ from fansearch.reading.pdf.model import Box, Font, Line, Word
 
 BULLET = re.compile(r"[•●○◦▪■□‣∙·\uf0a7\uf0b7\uf0d8\uf0fc]")
 MARKER = re.compile(rf"{BULLET.pattern}|[-–*]|\(?(?:\d{{1,3}}|[a-z])[.)]|\[\w+\]")
+CAPTION = re.compile(r"(?:fig(?:ure|\.)|table|diagram|chart|exhibit) ?[A-Z]?\.?\d", re.IGNORECASE)
 SENTENCE_ENDS = '.?!:”"。'
+_FIGURE = re.compile(r"\W*\d[\d\W]*")
 _UNSPACED = re.compile("[\u0e00-\u0eff\u3000-\u9fff\uff00-\uffef]{2}")  # Thai, Chinese, Japanese
 
 
@@ -125,6 +127,10 @@ def box_of(line: Line) -> Box:
 def bare_text(words: list[Word]) -> str:
     """Without marks or reordering: for rules to look at."""
     return "".join(" " * (not word.attached) + word.text for word in words).lstrip()
+
+
+def is_figure(words: list[Word]) -> bool:
+    return bool(_FIGURE.fullmatch(bare_text(words)))
 
 
 def line_texts(lines: list[Line]) -> list[str]:

@@ -76,6 +76,7 @@ class Word:
 
 
 Line = list[Word]
+Row = list[list[Word]]  # a table's cells
 
 
 @dataclass(slots=True, eq=False)
@@ -83,7 +84,7 @@ class Block:
     """A paragraph, a heading or a table."""
 
     lines: list[Line] = field(default_factory=list)
-    rows: list[list[list[Word]]] = field(default_factory=list)  # a table's cells
+    rows: list[Row] = field(default_factory=list)
     suggested: bool = False  # liteparse takes it for a heading
     level: int = 0  # of a heading
 

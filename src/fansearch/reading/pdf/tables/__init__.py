@@ -1,24 +1,24 @@
 """Finds a page's tables: liteparse says where to look, and the rows there must bear it out."""
 
-import re
 from itertools import pairwise, takewhile
 
 from liteparse.types import LayoutBlock
 
-from fansearch.reading.pdf.glyphs import UNKNOWN
-from fansearch.reading.pdf.grid import Grid, Hints
 from fansearch.reading.pdf.lines import (
+    CAPTION,
     bare_text,
     into_lines,
+    is_figure,
     main_word,
     phrases,
     usual_setting,
 )
 from fansearch.reading.pdf.model import Block, Line, Word
+from fansearch.reading.pdf.tables.grid import Grid
+from fansearch.reading.pdf.tables.hints import Hints
+from fansearch.reading.pdf.tables.lookalikes import is_table
+from fansearch.reading.pdf.tables.rows import HEADER_LINES
 
-CAPTION = re.compile(r"(?:fig(?:ure|\.)|table|diagram|chart|exhibit) ?[A-Z]?\.?\d", re.IGNORECASE)
-
-_TICK = re.compile(r"-?[0-9]+(?:\.[0-9]+)?")
 _MOST_TRIES = 30  # a page
 
 
@@ -27,9 +27,8 @@ def take_tables(
 ) -> tuple[list[Block], list[Line]]:
     """The tables, and the lines that are in none. A row of three cells is tried as well."""
     tables, tries = [], 0
-    seeds = [line for line in lines if len(line) > 2 and len(phrases(line, 1)) > 2]
     tried: set[Word] = set()
-    sources: list[LayoutBlock | Line] = [*found, *seeds]
+    sources: list[LayoutBlock | Line] = [*found, *filter(_could_be_row, lines)]
     for source in sources:
         if isinstance(source, LayoutBlock):
             hints, least = Hints(source), 2
@@ -45,12 +44,17 @@ def take_tables(
         grid = Grid(rows, hints)
         cells = grid.cells()
         tried |= inside
-        if len(cells) >= least and grid.is_regular and _is_table(cells, body_size):
+        if len(cells) >= least and grid.is_regular and is_table(cells, body_size):
             tables.append(Block(rows=cells))
             lines = [
                 rest for line in lines if (rest := [word for word in line if word not in inside])
             ]
     return tables, lines
+
+
+def _could_be_row(line: Line) -> bool:
+    parts = phrases(line, 0.7)
+    return len(parts) > 2 and (sum(map(is_figure, parts)) > 1 or len(phrases(line, 1)) > 2)
 
 
 def _without_captions(rows: list[Line]) -> list[Line]:
@@ -84,63 +88,19 @@ def _grown(rows: list[Line], lines: list[Line], hints: Hints) -> list[Line]:
     below = [row for row in near if main_word(row).baseline > last.baseline]
     drops = [main_word(b).baseline - main_word(a).baseline for a, b in pairwise(rows)]
     reach = max(1.3 * sorted(drops)[len(drops) // 2] if drops else 0, 2.3 * first.size)
-    grid, most = Grid(rows, hints), len(rows) + 5
+    earliest, latest = min(word.number for word in inside), max(word.number for word in inside)
+    grid, most = Grid(rows, hints), len(rows) + HEADER_LINES
     for side, edge in ((above, first), (below, last)):
         for row in side:
             main = main_word(row)
             alike = abs(main.size - edge.size) < edge.size / 5
-            headless = side is above and grid.lacks_header and len(rows) < most
-            fits = grid.fits(row) or (
-                headless and grid.could_head(row) and not CAPTION.match(bare_text(row))
-            )
-            if abs(main.baseline - edge.baseline) > reach or not alike or not fits:
+            if abs(main.baseline - edge.baseline) > reach or not alike:
+                break
+            heads = side is above and grid.lacks_header and len(rows) < most
+            heads = heads and grid.could_head(row) and not CAPTION.match(bare_text(row))
+            wrapped = earliest < row[0].number < latest and grid.holds(row)  # drawn amid the table
+            if not (heads or wrapped or grid.fits(row)):
                 break
             rows, edge = [row, *rows] if side is above else [*rows, row], main
+            latest = max(latest, row[-1].number)
     return rows
-
-
-def _is_table(rows: list[list[list[Word]]], body_size: float) -> bool:
-    """Not a list, a caption, a pair of headings, code, a formula or a plot."""
-    words = [word for row in rows for cell in row for word in cell]
-    columns = [[bare_text(cell) for cell in column] for column in zip(*rows, strict=True)]
-    texts = ["".join(row) for row in zip(*columns, strict=True)]
-    size = usual_setting(words)[0]
-    if len(columns) == 1:
-        return len(rows) > 3 and not any(word.font.monospaced for word in words)
-    return not (
-        not any(map(str.isalnum, "".join(columns[0])))
-        or any(
-            CAPTION.match(cell) for column in columns[: 1 if rows[2:] else None] for cell in column
-        )
-        or (
-            len(rows) == 2
-            and (size > 1.12 * body_size or sum(map(bool, rows[1])) <= len(columns) / 2)
-        )
-        or (len(rows) < 4 and not any(map(str.isalpha, "".join(texts))))
-        or all(word.font.monospaced for word in words)
-        or sum("=" in text or UNKNOWN in text for text in texts) >= len(rows) / 2
-        or (
-            sum("....." in text.replace(" ", "") for text in texts) >= len(rows) / 2
-            and len(columns) < 4
-        )
-        or _is_plot(columns)
-    )
-
-
-def _is_plot(columns: list[list[str]]) -> bool:
-    """Ticks fall evenly down an axis, or rise along it, and no header stands over them."""
-    lines = [(" ".join(column), -1) for column in columns]
-    if len(columns[0]) < 4:
-        lines.append((" ".join(column[0] for column in columns), 1))
-    return any(_are_ticks(text, sign) for text, sign in lines)
-
-
-def _are_ticks(text: str, sign: int) -> bool:
-    tokens = text.replace("−", "-").replace(",", "").replace("%", "").split()
-    ticks = [float(token) for token in takewhile(_TICK.fullmatch, tokens)][:4]
-    if len(ticks) < 3 or all(1900 < tick < 2100 for tick in ticks):
-        return False
-    steps = {round(sign * (after - tick), 6) for tick, after in pairwise(ticks)}
-    return (len(steps) == 1 and min(steps) > 0) or all(
-        str(tick).strip("0.") == "1" for tick in ticks
-    )

@@ -1,0 +1,55 @@
+"""What is set in rows and columns and is not a table."""
+
+import re
+from itertools import pairwise, takewhile
+
+from fansearch.reading.pdf.glyphs import UNKNOWN
+from fansearch.reading.pdf.lines import CAPTION, bare_text, usual_setting
+from fansearch.reading.pdf.model import Row
+
+_TICK = re.compile(r"-?[0-9]+(?:\.[0-9]+)?")
+
+
+def is_table(rows: list[Row], body_size: float) -> bool:
+    words = [word for row in rows for cell in row for word in cell]
+    columns = [[bare_text(cell) for cell in column] for column in zip(*rows, strict=True)]
+    texts = ["".join(row).replace(" ", "") for row in zip(*columns, strict=True)]
+    if len(columns) == 1:  # a box around code, or a boxed list
+        return len(rows) > 3 and not any(word.font.monospaced for word in words)
+
+    def in_most_rows(*marks: str) -> bool:
+        return sum(any(mark in text for mark in marks) for text in texts) >= len(rows) / 2
+
+    pair, narrow = len(rows) == 2, len(columns) < 4
+    bullets = narrow and not any(map(str.isalnum, "".join(columns[0])))
+    contents = narrow and in_most_rows(".....")
+    caption = any(
+        CAPTION.match(cell) for column in columns[: None if pair else 1] for cell in column
+    )
+    headings = pair and usual_setting(words)[0] > 1.12 * body_size
+    labels = pair and sum(map(bool, rows[1])) <= len(columns) / 2
+    code = all(word.font.monospaced for word in words)
+    formula = (narrow or len(rows) < 4) and in_most_rows("=", UNKNOWN)
+    ticks = len(rows) < 4 and not any(map(str.isalpha, "".join(texts)))
+    return not any(
+        (bullets, contents, caption, headings, labels, code, formula, ticks, _is_plot(columns))
+    )
+
+
+def _is_plot(columns: list[list[str]]) -> bool:
+    """Ticks fall evenly down an axis, or rise along it, and no header stands over them."""
+    lines = [(" ".join(column), -1) for column in columns]
+    if len(columns[0]) < 4:
+        lines.append((" ".join(column[0] for column in columns), 1))
+    return any(_are_ticks(text, sign) for text, sign in lines)
+
+
+def _are_ticks(text: str, sign: int) -> bool:
+    tokens = text.replace("−", "-").replace(",", "").replace("%", "").split()
+    ticks = [float(token) for token in takewhile(_TICK.fullmatch, tokens)][:4]
+    if len(ticks) < 3 or all(1900 < tick < 2100 for tick in ticks):
+        return False
+    steps = {round(sign * (after - tick), 6) for tick, after in pairwise(ticks)}
+    return (len(steps) == 1 and min(steps) > 0) or all(
+        str(tick).strip("0.") == "1" for tick in ticks
+    )
