@@ -121,8 +121,12 @@ def _looks_like_one(
     fonts = {word.font for word in words if any(map(str.isalpha, word.text))}
     if all(font.bold for font in fonts) and not body_font.bold:
         return True
-    apart = text.isupper() or (body_font not in fonts and not font.monospaced)
-    return apart and (block.suggested or bool(_NUMBERING.match(text)))
+    if font.monospaced:
+        return False
+    if _NUMBERING.match(text):
+        return text.isupper() or body_font not in fonts
+    alone = len(block.lines) == 1 and words[0].baseline > _TOP_MARGIN
+    return alone and text.isupper() and len(text) > 5 and len(following[0].words) > 5
 
 
 def _is_worded_like_one(text: str) -> bool:
@@ -138,12 +142,8 @@ def _is_worded_like_one(text: str) -> bool:
 
 def _largest(blocks: list[Block]) -> str:
     """The first upright text in the largest type: nearly always the title."""
-    texts = [
-        (usual_setting(block.words)[0], text)
-        for block in blocks
-        if block.lines
-        and not block.lines[0][0].turns
-        and len(text := flowing_text(block.lines)) > 5
-    ]
-    title = max(texts, key=lambda pair: pair[0], default=(0, ""))[1]
+    upright = [block for block in blocks if block.lines and not block.lines[0][0].turns]
+    long = (block for block in upright if len(bare_text(block.lines[0])) > 5)
+    largest = max(long, key=lambda block: usual_setting(block.lines[0])[0], default=None)
+    title = flowing_text(largest.lines) if largest else ""
     return title if len(title) <= 180 else ""

@@ -26,10 +26,6 @@ def into_blocks(words: list[Word], page: ParsedPage | None, body_size: float) ->
     found = [block for block in guide.blocks if block.rows]
     blocks, lines = take_tables(lines, found, body_size)
     blocks += into_paragraphs(mended(lines))
-    for block in blocks:
-        block.suggested = (
-            source := guide.holder(block.words[0])
-        ) is not None and source.kind == "heading"
     return in_reading_order(blocks)
 
 

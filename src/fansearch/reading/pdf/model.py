@@ -85,7 +85,6 @@ class Block:
 
     lines: list[Line] = field(default_factory=list)
     rows: list[Row] = field(default_factory=list)
-    suggested: bool = False  # liteparse takes it for a heading
     level: int = 0  # of a heading
 
     @property

@@ -6,13 +6,13 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from functools import lru_cache
-from itertools import groupby, pairwise
+from itertools import compress, groupby, pairwise, repeat
 
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
 from fansearch.reading.pdf import direction
-from fansearch.reading.pdf.glyphs import readable, tidy
+from fansearch.reading.pdf.glyphs import UNKNOWN, readable, tidy
 from fansearch.reading.pdf.model import Box, Font, Word
 
 _BOLD = re.compile(r"bold|black|heavy|demi|medi(?!um)|cmb|sfbx|[-,]Bd?$", re.IGNORECASE)
@@ -65,8 +65,11 @@ class _TextLayer:
         self._layer = handle = layer.raw
         self._frame = frame
         places = range(layer.count_chars())
-        characters = [chr(min(raw.FPDFText_GetUnicode(handle, at), 0x10FFFF)) for at in places]
-        unmapped = [at for at in places if raw.FPDFText_HasUnicodeMapError(handle, at) == 1]
+        codes = map(raw.FPDFText_GetUnicode, repeat(handle), places)
+        characters = [chr(code) if code < 0x110000 else UNKNOWN for code in codes]
+        unmapped = list(
+            compress(places, map(raw.FPDFText_HasUnicodeMapError, repeat(handle), places))
+        )
         self._text = "".join(readable(characters, unmapped))
         self._scratch = raw.FS_RECTF(), raw.FS_RECTF(), ctypes.c_double(), ctypes.c_double()
         self._settings: dict[int, tuple[float, Font, int]] = {}
