@@ -187,3 +187,28 @@ def test_no_word_is_lost_wherever_it_stands(make_pdf):
         )
         text = PAGE_MARK.sub("", to_markdown(make_pdf(page)))
         assert not Counter(words.values()) - Counter(re.findall(r"\w+", text))
+
+
+def test_a_heading_at_the_top_of_the_second_column_waits_for_the_first(make_pdf):
+    def column(x, y, name):
+        return at(x, y, f"{name} trees stand along the bank of") + at(x, y - 12, "the slow river.")
+
+    page = column(72, 600, "Alder") + at(330, 720, "Methods", 12) + column(330, 700, "Birch")
+    assert re.findall("Alder|Methods|Birch", to_markdown(make_pdf(page))) == [
+        "Alder",
+        "Methods",
+        "Birch",
+    ]
+
+
+def test_a_drop_capital_joins_its_word_and_a_watermark_joins_no_line(make_pdf):
+    lines = b"".join(at(100, 700 - 12 * line, PROSE[line == 0 :]) for line in range(3))
+    mark = b"BT /F 10 Tf .7 .7 -.7 .7 200 688 Tm (DRAFT) Tj ET"
+    text = to_markdown(make_pdf(lines + at(75, 676, "T", 40) + mark))
+    assert (text.count(PROSE), text.count("DRAFT")) == (3, 1)
+
+
+def test_a_hyphen_stays_in_a_web_address_and_between_two_words_in_use(make_pdf):
+    page = "See https://a.example/pump-\nseals for the water that is water-\nlogged, once logged."
+    text = to_markdown(make_pdf(page))
+    assert "https://a.example/pump-seals for the water that is water-logged," in text

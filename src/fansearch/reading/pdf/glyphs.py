@@ -18,6 +18,7 @@ _LIGATURE = "(?:f[filtj]|ff[il]|t[ti]|Th)"
 _ACCENTS = dict(zip("¨´ˆ˜ˇ", "\u0308\u0301\u0302\u0303\u030c", strict=True))
 _LOOSE_ACCENT = re.compile(r"([¨´ˆ](?=[aeiouAEIOU])|˜(?=[anoN])|ˇ(?=[cerszCSZ]))(.)")  # from TeX
 _DOUBLED = re.compile(r"([\U0001d400-\U0001d7cb])\1")  # Word maps each letter of a formula twice
+_IN_ADDRESS = re.compile(r"(?:://|www\.|@)\S*$")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
@@ -60,22 +61,23 @@ def with_accents(text: str) -> str:
 
 
 def rejoined(text: str) -> str:
-    """Drops each line-end hyphen, unless it belongs to the word: C-rich, or a compound in use."""
+    """Drops each line-end hyphen, unless it belongs: in C-rich, a web address or a compound."""
 
     def join(broken: re.Match[str]) -> str:
         left, right = broken.groups()
-        plain = (left[-1:] + right[:1]).islower() or (left + right).isupper()
-        letters = (left[-1] + right[0]).isalpha()
-        address = re.search(
-            r"(?:://|www\.|@)\S*$", text[max(0, broken.start() - 80) : broken.start()]
-        )
-        belongs = (
-            address is not None
-            or not plain
-            or not letters
-            or f"{left}-{right}".lower() in compounds
-        )
-        return left + "-" * belongs + right
+        ends = left[-1] + right[0]
+        one_word = ends.isalpha() and (ends.islower() or (left + right).isupper())
+        address = _IN_ADDRESS.search(text[max(0, broken.start() - 80) : broken.start()])
+        belongs = not one_word or address or is_compound(left.lower(), right.lower())
+        return left + "-" * bool(belongs) + right
 
+    def is_compound(left: str, right: str) -> bool:
+        """The file has it elsewhere, or has both of its halves and never the two as one word."""
+        halves = min(len(left), len(right)) > 3 and {left, right} <= words
+        return f"{left}-{right}" in compounds or (halves and left + right not in words)
+
+    if BROKEN not in text:
+        return text
+    words = set(re.findall(rf"[\w{BROKEN}]+", text.lower()))
     compounds = set(re.findall(r"\b\w++-\w+", text.lower()))
     return re.sub(rf"\b(\w++){BROKEN}(\w+)", join, text).replace(BROKEN, "-")

@@ -8,6 +8,7 @@ from fansearch.reading.pdf.lines import (
     CAPTION,
     bare_text,
     flowing_text,
+    main_word,
     phrases,
     usual_setting,
 )
@@ -24,7 +25,7 @@ class _Rank(NamedTuple):
     depth: int | None  # of its bookmark
     size: float
     numbers: int  # 2 for "1.4", and 0 for none
-    capitals: bool
+    emphasis: tuple[bool, bool]  # capitals, bold
 
     def is_over(self, other: "_Rank") -> bool:
         if self.depth is not None and other.depth is not None:
@@ -33,7 +34,7 @@ class _Rank(NamedTuple):
             return self.numbers < other.numbers
         if abs(self.size - other.size) > self.size / 20:
             return self.size > other.size
-        return (self.capitals, self.numbers > 0) > (other.capitals, other.numbers > 0)
+        return self.emphasis > other.emphasis
 
 
 class Headings:
@@ -72,7 +73,8 @@ class Headings:
         text = bare_text(lines[0])
         numbering = _NUMBERING.match(text)
         numbers = numbering[1].count(".") + 1 if numbering else 0
-        rank = _Rank(depth, usual_setting(lines[0])[0], numbers, text.isupper())
+        main = main_word(lines[0])
+        rank = _Rank(depth, main.size, numbers, (text.isupper(), main.font.bold))
         while self._open and not self._open[-1].is_over(rank):
             self._open.pop()
         self._open.append(rank)
@@ -110,6 +112,7 @@ def _looks_like_one(
     if words[0].turns or not _is_worded_like_one(text) or any(map(_has_columns, block.lines)):
         return False
     size, font = usual_setting(words)
+    size = main_word(words).size if text.isupper() else size  # for small capitals
     leads = any(len(other.words) > 5 for other in following)  # unlike a label in a figure
     if font.typed or size > 1.12 * body_size:
         return not font.typed and (leads or size > 1.4 * body_size or len(following) < 2)

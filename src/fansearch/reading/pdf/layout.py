@@ -9,7 +9,7 @@ from itertools import pairwise
 from liteparse.types import LayoutBlock, ParsedPage
 
 from fansearch.reading.pdf.glyphs import UNKNOWN, with_ligatures
-from fansearch.reading.pdf.lines import drawn_lines, mended
+from fansearch.reading.pdf.lines import drawn_lines, mended, with_drop_capitals
 from fansearch.reading.pdf.model import Block, Line, Word
 from fansearch.reading.pdf.order import in_reading_order
 from fansearch.reading.pdf.paragraphs import into_paragraphs
@@ -22,7 +22,11 @@ def into_blocks(words: list[Word], page: ParsedPage | None, body_size: float) ->
     for word in words:
         if UNKNOWN in word.text and (source := guide.holder(word)):
             word.text = with_ligatures(word.text, source.text or "")
-    lines = [part for line in drawn_lines(words) for part in guide.split_at_columns(line)]
+    lines = [
+        part
+        for line in drawn_lines(with_drop_capitals(words))
+        for part in guide.split_at_columns(line)
+    ]
     found = [block for block in guide.blocks if block.rows]
     blocks, lines = take_tables(lines, found, body_size)
     blocks += into_paragraphs(mended(lines))

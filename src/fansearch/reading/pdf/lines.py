@@ -18,6 +18,23 @@ _FIGURE = re.compile(r"\W*\d[\d\W]*")
 _UNSPACED = re.compile("[\u0e00-\u0eff\u3000-\u9fff\uff00-\uffef]{2}")  # Thai, Chinese, Japanese
 
 
+def with_drop_capitals(words: list[Word]) -> list[Word]:
+    """Gives each large initial to the word that it begins."""
+    for letter in [word for word in words if len(word.text) == 1 and word.size > 20][:20]:
+        beside = (
+            word
+            for word in words
+            if 2 * word.size < letter.size
+            and abs(word.start - letter.end) < word.size
+            and letter.size / 5 < letter.baseline - word.baseline < letter.size
+        )
+        rest = min(beside, key=lambda word: word.baseline, default=None)
+        if rest and letter.text.isupper():
+            rest.text, rest.attached = letter.text + rest.text, False
+            words = [word for word in words if word is not letter]
+    return words
+
+
 def drawn_lines(words: list[Word]) -> list[Line]:
     """Each run of words that was drawn along one baseline."""
     lines: list[Line] = []

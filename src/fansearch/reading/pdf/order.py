@@ -44,27 +44,41 @@ def _followers(blocks: list[Block]) -> dict[Block, list[Block]]:
             placed.append(_Placed(block, mirrored if backward else box, prose))
     if not placed:
         return {}
-    page = Box.around(one.box for one in placed)
+    edges = _edge_lines(placed)
     return {
         one.block: [
             other.block
             for other in placed
-            if _is_over(one, other, page) or _is_column_before(one, other, placed)
+            if _is_over(one, other, edges) or _is_column_before(one, other, placed)
         ]
         for one in placed
     }
 
 
-def _is_over(one: _Placed, other: _Placed, page: Box) -> bool:
-    """Directly over it; or anywhere above, where either is a lone line at the page's edge."""
+def _edge_lines(placed: list[_Placed]) -> set[Block]:
+    """Headers and footers: lone lines at the top or bottom, with nothing close to them."""
+    page = Box.around(one.box for one in placed)
+    return {
+        block
+        for block, box, _ in placed
+        if len(block.lines) == 1
+        and (box.top < page.top + 5 or box.bottom > page.bottom - 5)
+        and not any(
+            other.block is not block
+            and other.prose
+            and other.box.distance(*box.middle) < 3 * (box.bottom - box.top)
+            for other in placed
+        )
+    }
+
+
+def _is_over(one: _Placed, other: _Placed, edges: set[Block]) -> bool:
+    """Directly over it; or anywhere above it, where either is a header or footer."""
     upper, lower = one.box, other.box
     if upper.bottom > lower.top + 2 or upper.top >= lower.top:
         return False
-    return (
-        ((one.prose or other.prose) and upper.left < lower.right and lower.left < upper.right)
-        or (upper.top < page.top + 5 and len(one.block.lines) == 1)
-        or (lower.bottom > page.bottom - 5 and len(other.block.lines) == 1)
-    )
+    in_line = (one.prose or other.prose) and upper.left < lower.right and lower.left < upper.right
+    return in_line or one.block in edges or other.block in edges
 
 
 def _is_column_before(one: _Placed, other: _Placed, placed: list[_Placed]) -> bool:

@@ -15,10 +15,12 @@ from fansearch.reading.pdf import direction
 from fansearch.reading.pdf.glyphs import UNKNOWN, readable, tidy
 from fansearch.reading.pdf.model import Box, Font, Word
 
+_ASLANT = 4  # in place of a count of turns, so that a watermark joins no line
 _BOLD = re.compile(r"bold|black|heavy|demi|medi(?!um)|cmb|sfbx|[-,]Bd?$", re.IGNORECASE)
 _MONOSPACED = re.compile(r"mono(?!type)|courier|consol|menlo|cmtt|sftt|nimbusmon|typewr", re.I)
 # PDFium joins a line that ends in a hyphen to the next, with \x02 for the hyphen.
 _TOKEN = re.compile(r"[^\s\x02]+\x02?|\x02")
+_SPACED_OUT = re.compile(r"(?:.?\s)?[A-Z]{1,2} [A-Z]{1,2}(?:\s.?)?", re.DOTALL)  # T I T L E
 
 # Called for every word. The address, unlike pypdfium2's pointer, is quick to compare.
 _text_object = ctypes.cast(
@@ -71,6 +73,9 @@ class _TextLayer:
             compress(places, map(raw.FPDFText_HasUnicodeMapError, repeat(handle), places))
         )
         self._text = "".join(readable(characters, unmapped))
+        spaces = [space.start() for space in re.finditer(" ", self._text)]
+        self._guessed = {at for at in spaces if raw.FPDFText_IsGenerated(handle, at)}
+        self._has_spaces = len(self._guessed) < 0.75 * len(spaces)  # TeX, for one, writes none
         self._scratch = raw.FS_RECTF(), raw.FS_RECTF(), ctypes.c_double(), ctypes.c_double()
         self._settings: dict[int, tuple[float, Font, int]] = {}
 
@@ -85,8 +90,6 @@ class _TextLayer:
                 for start, end in self._parts(*token.span()):
                     word = self._word(start, end)
                     word.attached = bool(words) and self._touches(words[-1], word, start)
-                    if words and self._text[start - 1] != " " and _is_drop_capital(words[-1], word):
-                        word.text, word.attached = words.pop().text + word.text, False
                     if not (word.attached and words[-1].absorb(word)):
                         words.append(word)
         return [word for word in words if word.text]
@@ -100,19 +103,20 @@ class _TextLayer:
 
     def _touches(self, before: Word, word: Word, at: int) -> bool:
         """PDFium guesses at spaces, and often wrongly where a word was drawn in parts."""
-        gap, size = word.start - before.end, max(before.size, word.size)
-        spaced = self._text[at - 1].isspace()
-        if not -2 * size < gap < size / (7 if spaced else 2) or not (
-            before.shares_line(word) or before.carries(word)
-        ):
+        gap = (word.start - before.end) / max(before.size, word.size)
+        if not -2 < gap < 0.5 or not (before.shares_line(word) or before.carries(word)):
             return False
-        if not spaced:
+        if not self._text[at - 1].isspace():
             return True
-        shifted = abs(before.baseline - word.baseline) > size / 12
-        marked = bool(before.text) and unicodedata.category(before.text[-1]).startswith("M")
-        adjoining = gap < size / 20 and before.text[-1:] != "f"  # which may overhang a real space
-        guessed = raw.FPDFText_IsGenerated(self._layer, at - 1) == 1
-        return guessed and (shifted or marked or adjoining)
+        if not before.text or (self._text[at - 1] == " " and at - 1 not in self._guessed):
+            return False
+        around = self._text[max(at - 4, 0) : at + 3]
+        if self._has_spaces and gap < 0.3 and _SPACED_OUT.fullmatch(around):
+            return True
+        shifted = abs(before.baseline - word.baseline) > word.size / 12
+        if shifted or unicodedata.category(before.text[-1]).startswith("M"):
+            return gap < 1 / 7
+        return gap < 1 / 20 and before.text[-1] != "f"  # which may overhang a real space
 
     def _word(self, start: int, end: int) -> Word:
         first, last, x, y = self._scratch
@@ -138,7 +142,7 @@ class _TextLayer:
             (-down, -box.top, across),
             (-across, -box.left, -down),
             (down, box.bottom, -across),
-        )[turns]
+        )[turns % 4]
         return Word(tidy(self._text[start:end]), box, *span, size, font, turns)
 
     def _setting(self, at: int) -> tuple[float, Font, int]:
@@ -148,21 +152,13 @@ class _TextLayer:
         scale = raw.FPDFText_GetFontSize(self._layer, at)
         size = abs(scale) * math.hypot(matrix.c, matrix.d)
         angle = math.atan2(scale * matrix.b, scale * matrix.a)
-        turns = round(angle / (math.pi / 2)) if math.isfinite(angle) else 0
+        quarters = angle / (math.pi / 2) - self._frame.turns if math.isfinite(angle) else 0
+        turns = round(quarters) % 4 if abs(quarters - round(quarters)) < 0.15 else _ASLANT
         if not 2 <= size < 1000:  # a bitmap font may call any size 1
             box = raw.FS_RECTF()
             raw.FPDFText_GetLooseCharBox(self._layer, at, box)
             size = max(box.top - box.bottom, 1)
-        return round(size, 1), _font(buffer.value), (turns - self._frame.turns) % 4
-
-
-def _is_drop_capital(letter: Word, rest: Word) -> bool:
-    if len(letter.text) != 1 or not letter.text.isupper() or letter.size < 2 * rest.size:
-        return False
-    return (
-        abs(rest.start - letter.end) < rest.size
-        and 0 < letter.baseline - rest.baseline < letter.size
-    )
+        return round(size, 1), _font(buffer.value), turns
 
 
 @lru_cache(maxsize=256)
