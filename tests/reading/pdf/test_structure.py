@@ -38,6 +38,8 @@ def test_raised_and_lowered_text_never_fuses(make_pdf):
     assert "5 m^−2 s^−1. ^(1)Department." in text
     same_size = b"BT /F 10 Tf 72 700 Td (Add 10) Tj 4 Ts (6) Tj 0 Ts ( cells) Tj ET"
     assert "Add 10^6 cells" in to_markdown(make_pdf(same_size))
+    tiny = same_size.replace(b"(6) Tj", b"/F 3.5 Tf (6) Tj /F 10 Tf")
+    assert "Add 10^6 cells" in to_markdown(make_pdf(tiny))
 
 
 def test_columns_are_read_in_turn_however_they_were_drawn(make_pdf):

@@ -1,7 +1,7 @@
 """A page's words as blocks in reading order, with liteparse's layout as the guide.
 
-Only its boxes are used, and each word goes to exactly one block. So a fault in the layout can
-misplace a word, but cannot lose or change it.
+It says where the tables and columns are. Each word goes to exactly one block, so a fault in the
+layout can misplace a word, but cannot lose or change it.
 """
 
 from itertools import pairwise

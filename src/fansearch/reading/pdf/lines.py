@@ -190,8 +190,10 @@ def _marked(line: Line) -> str:
 def _position(word: Word, base: Word) -> str:
     """Whether the word is raised or lowered beside another."""
     rise, scale = (base.baseline - word.baseline) / base.size, word.size / base.size
-    if 0.45 < scale < 0.92:
+    if len(word.text) > 3 and word.text.isalpha() and not word.attached:
+        return ""  # in a scan's text layer, whole words differ in size and height
+    if scale < 0.92:
         return RAISED if rise > 0.15 else LOWERED if rise < -0.08 else ""
-    if 0.92 <= scale < 1.05 and word.attached and base.text[-1].isalnum():
+    if scale < 1.05 and word.attached and base.text[-1].isalnum():
         return RAISED if rise > 0.25 else LOWERED if rise < -0.15 and word.text.isdecimal() else ""
     return ""

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 
-from fansearch.reading.pdf.lines import bare_text, usual_setting
+from fansearch.reading.pdf.lines import SENTENCE_ENDS, bare_text, usual_setting
 from fansearch.reading.pdf.model import Block, Line
 
 
@@ -60,7 +60,7 @@ def _continues(above: _Placed, line: _Placed, leading: float) -> bool:
     text = bare_text(above.line)
     runs_on = (
         line.line[0].text[0].islower()
-        and text[-1] not in ".?!:"
+        and text[-1] not in SENTENCE_ENDS
         and len(above.line) > 5
         and above.end > line.end - 4 * line.size
         and abs(above.start - line.start) < 3 * line.size
@@ -75,4 +75,4 @@ def _continues(above: _Placed, line: _Placed, leading: float) -> bool:
         return False
     indented = line.size / 2 < line.start - above.start < 5 * line.size
     hanging = len(above.paragraph) == 1 and above.end > line.end - line.size
-    return not (indented and not hanging and text[-1] in '.?!:”"')
+    return not (indented and not hanging and text[-1] in SENTENCE_ENDS)
