@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import re
 from functools import cache
 from typing import TYPE_CHECKING
@@ -41,6 +42,11 @@ def cut_to_tokens(text: str, max_tokens: int) -> str:
         size = len(bytes(_tokenizer().decode_bytes(tokens[:max_tokens])).decode(errors="ignore"))
         tokens = _encode(text[:size])
     return text[:size]
+
+
+def rarity(word: str) -> float:
+    """About 0.3 for the commonest words, and up to 1.8. Tokens are numbered by frequency."""
+    return max(math.log(max(_encode(f" {word}"))) - 5, 0.5) / 4
 
 
 def _encode(text: str) -> list[int]:

@@ -9,9 +9,10 @@ from itertools import accumulate, combinations, islice
 from rapidfuzz import fuzz
 
 from fansearch.reading.document import PAGE_MARK, Document
-from fansearch.reading.passages.choosing import GAP, scores
+from fansearch.reading.passages.matching import bm25, term_counts
 from fansearch.reading.passages.links import TARGET, without_links
 from fansearch.reading.passages.splitting import (
+    GAP,
     SENTENCE_END,
     TABLE_HEAD,
     WORD_END,
@@ -28,7 +29,6 @@ from fansearch.reading.passages.units import (
 )
 from fansearch.reading.sanitize import visible
 from fansearch.text import raised
-from fansearch.tokens import count_tokens
 from fansearch.untrusted import one_line
 
 _ESCAPED_SIGN = re.compile(r"\\([-+.,:/*^_])")
@@ -157,8 +157,8 @@ class _Text:
 
     def closest(self, quote: str) -> Match:
         """The place that reads most like the quote, among those that share its words."""
-        spans = split(self._text, max(120, count_tokens(quote)))
-        relevance = scores(quote, [self._text[span.start : span.end] for span in spans])
+        spans = split(self._text, max(300, len(quote)))
+        relevance = bm25(term_counts(quote, [self._text[span.start : span.end] for span in spans]))
         best, best_score = Match(False, ""), -1.0
         for index in sorted(range(len(spans)), key=lambda index: -relevance[index])[:5]:
             start = max(spans[index].start - len(quote), 0)

@@ -2,11 +2,14 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from fansearch.reading.document import PAGE_MARK
-from fansearch.tokens import count_tokens, cut_to_tokens
+from fansearch.tokens import cut_to_tokens
+
+GAP = "\n\n[…]\n\n"
+"""Stands between two passages, for the text that was left out."""
 
 SENTENCE_END = re.compile(
     r"""(?<=[^\d\s][.!?]) (?<!\b[A-Za-z]\.) (?<!\b(?:al|Dr|Mr|Ms|St|No|Eq|vs|cf)\.) (?<!\bFig\.)
@@ -27,21 +30,8 @@ _URL = re.compile(r"(?:(?:\[[^\[\]]{0,200})?\]\()?https?://[!-~]+")
 _LONGEST_URL = 2000
 _LOOKAHEAD_CHARACTERS = 100
 _FENCE = re.compile(r" {0,3}(`{3,}|~{3,})(?=[^`]*$)")
-_HEADING = re.compile(r"(#{1,6}) ([^\n]*)")
+_HEADING = re.compile(r"(#{1,6}) ([^\n]{0,300})")
 TABLE_HEAD = re.compile(r"\|[^\n]{0,300}\n\|[-:| ]{3,300}\n")
-_LEAD_IN_TOKENS = 12  # so short a paragraph is a label or a question for the one after it
-
-
-@dataclass(frozen=True, slots=True)
-class Span:
-    """Where a passage lies in its text."""
-
-    start: int
-    end: int
-    heading: str = ""  # of the section it stands in
-    page: int | None = None
-    opening: str = ""  # what makes a piece of a table or of a code block whole again
-    closing: str = ""
 
 
 class Heading(NamedTuple):
@@ -52,11 +42,22 @@ class Heading(NamedTuple):
     offset: int
 
 
+@dataclass(frozen=True, slots=True)
+class Span:
+    """Where a passage lies in its text."""
+
+    start: int
+    end: int
+    headings: tuple[Heading, ...] = ()  # those that it stands under, the outermost first
+    page: int | None = None
+    opening: str = ""  # what makes a piece of a table or of a code block whole again
+    closing: str = ""
+
+
 def headings(markdown: str) -> list[Heading]:
     """In order, without the comments of code blocks."""
     starts = (start for start, _, fence in _blocks(markdown) if not fence)
-    lines = filter(None, (_HEADING.match(markdown, start) for start in starts))
-    return [Heading(len(line[1]), line[2].strip(), line.start()) for line in lines]
+    return [heading for start in starts if (heading := _heading_at(markdown, start))]
 
 
 def cut(text: str, start: int, max_tokens: int) -> int:
@@ -90,33 +91,61 @@ def _url_across(text: str, start: int, place: int) -> re.Match[str] | None:
 
 
 def split(text: str, size: int) -> list[Span]:
-    """Passages of at most about `size` tokens. A heading goes with what follows it."""
+    """Passages of about `size` bytes at most. A short paragraph goes with what follows it.
+
+    Bytes cost nothing to count, and follow tokens more closely than characters do.
+    """
     spans: list[Span] = []
-    heading, page, lead_in = "", None, None
+    above: tuple[Heading, ...] = ()
+    page, short, only_headings = None, None, True
     for start, end, fence in _blocks(text):
-        block = text[start:end]
-        mark = PAGE_MARK.fullmatch(block)
-        is_heading = _HEADING.match(block)
-        if lead_in and (mark or (is_heading and text[lead_in.start] != "#")):
-            spans.append(lead_in)
-            lead_in = None
+        mark, heading = PAGE_MARK.fullmatch(text, start, end), _heading_at(text, start)
+        if short and (mark or (heading and not only_headings)):
+            spans.append(short)
+            short = None
         if mark:
             page = int(mark[1])
             continue
-        heading = block[:200].partition("\n")[0] if is_heading else heading
-        first = lead_in.start if lead_in else start
-        if count_tokens(text[first:end]) < _LEAD_IN_TOKENS * (2 if is_heading else 1):
-            lead_in = Span(first, end, heading, page)
+        if heading:
+            above = (*(one for one in above if one.level < heading.level), heading)
+        first = short.start if short else start
+        only_headings = bool(heading) and text.find("\n", start, end) < 0
+        if _bytes(text[first:end]) < size // (2 if only_headings else 4):
+            short = Span(first, end, above, page)
             continue
-        head = TABLE_HEAD.match(block)
-        opening = block[:40].partition("\n")[0] + "\n" if fence else head[0] if head else ""
-        for left, right in _pieces(text, start, end, size, 1 if fence or head else 0):
+        head = TABLE_HEAD.match(text, start, end)
+        opening = text[start : start + 40].partition("\n")[0] + "\n" if fence else ""
+        opening = head[0] if head else opening
+        for left, right in _pieces(text, start, end, size, 1 if opening else 0):
             before, after = opening * (left > start), f"\n{fence}" * bool(fence and right < end)
-            spans.append(
-                Span(first if left == start else left, right, heading, page, before, after)
-            )
-        lead_in = None
-    return [*spans, lead_in] if lead_in else spans
+            spans.append(Span(first if left == start else left, right, above, page, before, after))
+        short = None
+    return [*spans, short] if short else spans
+
+
+def split_finer(text: str, span: Span, size: int) -> list[Span]:
+    """A passage's own passages, each with the table head or the fence that it needs."""
+    shift = span.start - len(span.opening)
+    return [
+        replace(
+            span,
+            start=max(part.start + shift, span.start),
+            end=part.end + shift,
+            opening=span.opening if part.start + shift < span.start else part.opening,
+            closing=span.closing if part.end + shift == span.end else part.closing,
+        )
+        for part in split(span.opening + text[span.start : span.end], size)
+        if part.end + shift > span.start
+    ]
+
+
+def _heading_at(text: str, start: int) -> Heading | None:
+    line = _HEADING.match(text, start)
+    return line and Heading(len(line[1]), line[2].strip(), start)
+
+
+def _bytes(text: str) -> int:
+    return len(text.encode(errors="replace"))
 
 
 def _blocks(text: str) -> Iterator[tuple[int, int, str]]:
@@ -141,13 +170,13 @@ def _blocks(text: str) -> Iterator[tuple[int, int, str]]:
 
 def _pieces(text: str, start: int, end: int, size: int, level: int) -> Iterator[tuple[int, int]]:
     """Packs the parts between breaks of one level, and splits finer those that are too long."""
-    if count_tokens(text[start:end]) <= size:
+    if _bytes(text[start:end]) <= size:
         yield start, end
     elif level < len(_BREAKS):
         ends = [found.end() for found in _BREAKS[level].finditer(text, start, end)]
         at, used = start, 0
         for stop in (*ends, end):
-            cost = count_tokens(text[at:stop])
+            cost = _bytes(text[at:stop])
             if used and cost and used + cost > size:
                 yield from _pieces(text, start, at, size, level + 1)
                 start, used = at, 0
@@ -155,7 +184,8 @@ def _pieces(text: str, start: int, end: int, size: int, level: int) -> Iterator[
         yield from _pieces(text, start, end, size, level + 1)
     else:
         word, at = text[start:end], 0
+        word_bytes = _bytes(word)
         while at < len(word):
-            stop = cut(word, at, size)
+            stop = min(at + max(size * len(word) // word_bytes, 1), len(word))
             url = _url_across(word, at, stop)  # one that is too long becomes a passage of its own
             yield start + at, start + (at := url.end() if url else stop)

@@ -1,0 +1,64 @@
+"""What one read gives of a document: its text from an offset on, or its best passages."""
+
+from dataclasses import dataclass, replace
+
+from fansearch.reading.passages.matching import bm25
+from fansearch.reading.passages.packing import pack
+from fansearch.reading.passages.preparing import Prepared
+from fansearch.reading.passages.scoring import Pool, pool_of
+from fansearch.reading.passages.splitting import GAP, cut
+from fansearch.tokens import count_tokens, usable
+
+_ASIDE_RANK = 3  # clutter is added to a whole text only where it is among the best matches
+_ASIDE_TOKENS = 1000  # of it, where there is no budget
+_ASIDE_NOTE = (
+    "After the […] comes text from outside the page's main content that matches the query."
+)
+_PASSAGES_NOTE = "These are the passages that best match the query, not the whole text."
+
+
+@dataclass(frozen=True, slots=True)
+class Excerpt:
+    """What one read gives of a text."""
+
+    content: str
+    next_offset: int | None = None
+    note: str | None = None
+
+
+def from_offset(text: str, max_tokens: int | None, offset: int) -> Excerpt:
+    """As much of the text as the budget holds."""
+    if offset and offset >= len(text):
+        return Excerpt("", note=f"The offset is past the end of the text, at {len(text)}.")
+    end = len(text) if max_tokens is None else cut(text, offset, usable(max_tokens))
+    return Excerpt(text[offset:end], end if end < len(text) else None)
+
+
+def best_passages(pool: Pool, start: Excerpt, max_tokens: int | None) -> Excerpt:
+    """The passages that fill the budget, or else `start`, the text's own start."""
+    room = usable(max_tokens or _ASIDE_TOKENS)
+    if content := _packed(pool, room):
+        return Excerpt(content, note=_PASSAGES_NOTE)
+    return replace(start, note="No passage matches the query, so this is the start.")
+
+
+def with_aside(query: str, document: Prepared, whole: Excerpt, max_tokens: int | None) -> Excerpt:
+    """A text that fits its budget, and after it the set-aside text that matches as well as it."""
+    pool = pool_of(query, [document])
+    matches = bm25([one.terms for one in document.passages])
+    leading = sorted(zip(matches, document.passages, strict=True), key=lambda pair: -pair[0])
+    spans = [one.span for _, one in leading[:_ASIDE_RANK]]
+    extra = [one for one in pool.best_first if one.span in spans and one.span.start >= document.aside_start]
+    if not extra:
+        return whole
+    room = usable(max_tokens) - count_tokens(whole.content + GAP) if max_tokens else _ASIDE_TOKENS
+    if added := _packed(replace(pool, best_first=extra), room):
+        return Excerpt(whole.content + GAP + added, note=_ASIDE_NOTE)
+    return best_passages(pool, whole, max_tokens) if spans[0].start >= document.aside_start else whole
+
+
+def _packed(pool: Pool, room: int) -> str:
+    text = GAP.join(pack(pool, room).get(0, ()))
+    if (excess := count_tokens(text) - room) > 0 and text:
+        return _packed(pool, room - excess)
+    return text
