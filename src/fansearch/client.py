@@ -10,6 +10,7 @@ import anyio
 
 from fansearch import clock, phrasings
 from fansearch.background import ResultStream
+from fansearch.checks import whole_number
 from fansearch.engine import runtime
 from fansearch.engine.request import (
     BatchOptions,
@@ -21,6 +22,7 @@ from fansearch.engine.request import (
 )
 from fansearch.engine.search import Engine
 from fansearch.errors import SearchUnavailable
+from fansearch.live_search import LiveSearch
 from fansearch.results import Results
 from fansearch.settings import Settings
 
@@ -167,25 +169,31 @@ class InternetSearch:
         query: str | None = None,
         max_tokens: int | None = None,
         offset: int = 0,
+        section: str | None = None,
+        page: int | None = None,
         fresh: bool = False,
         **options: Any,
     ) -> dict[str, Any]:
         """A page or file as Markdown. One that cannot be read gives `success` false, and why.
 
         Args:
-            url: A URL, or the id of a row that a search returned.
+            url: A URL, a paper's identifier, or the id of a row that a search returned.
+                A `#fragment` selects its section.
             query: With `max_tokens`, chooses the passages that answer it.
             max_tokens: The most text to give.
-            offset: Where to go on, from an earlier reply's `next_offset`.
+            offset: Where to go on, from an earlier reply's `next_offset` or `outline`.
+            section: The heading or number of the only section to give.
+            page: The number of the only page to give.
             fresh: Skip the cache.
             **options: `deadline` in seconds, `proxy`, and `details` for links and metadata.
         """
         options |= {"query": query, "max_tokens": max_tokens, "offset": offset, "fresh": fresh}
+        options |= {"section": section, "page": page}
         return await self._read(lambda reader: reader.extract(url, **options))
 
     async def extract_many(self, /, urls: Iterable[str], **options: Any) -> list[dict[str, Any]]:
         """`extract_content()` for several URLs at once: one entry each, in order."""
-        listed = [urls] if isinstance(urls, str) else list(urls)  # on the caller's thread
+        listed = _listed(urls)  # on the caller's thread
         return await self._read(lambda reader: reader.extract_many(listed, **options))
 
     async def search_and_extract(
@@ -199,33 +207,43 @@ class InternetSearch:
                 error = str(SearchUnavailable(results.failures))
             return {"search_results": [], "extracted_content": None, "error": error}
         url = results[result_index]["url"]
-        page = await self.extract_content(url)
+        page = await self.extract_content(results[result_index]["id"] if "#" in url else url)
         return {"search_results": results, "extracted_content": page, "target_url": url}
 
     async def research(
         self,
         query: str,
         *,
+        urls: str | Iterable[str] | None = None,
         max_tokens: int = 4000,
         max_results: int = 10,
         exclude_providers: Names = None,
         **options: Unpack[Options],
     ) -> "Research":
-        """Searches, reads the top sources at once, and gives their best passages.
+        """Searches, reads the top sources meanwhile, and gives their best passages.
 
+        With `urls` it reads those, up to 20 URLs, identifiers or ids, and searches nothing.
         The `deadline` (30 s by default) covers all of it; the search may take half.
         """
-        _check_count("max_tokens", max_tokens)
+        budget = whole_number("max_tokens", max_tokens)
         request = self._request(query, max_results, exclude_providers, options)
         seconds = request.deadline if options.get("deadline") else RESEARCH_SECONDS
-        request = replace(request, deadline=seconds / 2)
-        results = await self._call(phrasings.search, self._engine, request)
-        left = max(0.001, request.started_at + seconds - clock.monotonic())
-        return await self._read(
-            lambda it: it.research(
-                results, max_tokens=max_tokens, deadline=left, fresh=request.fresh
-            )
-        )
+
+        def bounds() -> dict[str, Any]:
+            left = request.started_at + seconds - clock.monotonic()
+            return {"max_tokens": budget, "deadline": left, "fresh": request.fresh}
+
+        async def search_and_read() -> "Research":
+            search = LiveSearch(self._engine, replace(request, deadline=seconds / 2))
+            try:
+                return await self._read(lambda reader: reader.research(search, **bounds()))
+            finally:
+                search.task.cancel()
+
+        if urls is None:
+            return await self._call(search_and_read)
+        listed, typed = _listed(urls), request.query.typed
+        return await self._read(lambda reader: reader.research_urls(typed, listed, **bounds()))
 
     async def check_quote(self, /, url_or_id: str, quote: str, **options: Any) -> dict[str, Any]:
         """Whether the source really holds the quote, with the closest passage.
@@ -247,7 +265,7 @@ class InternetSearch:
         concurrency: int,
         options: BatchOptions,
     ) -> ResultStream[tuple[int, Results]]:
-        _check_count("concurrency", concurrency)
+        concurrency = whole_number("concurrency", concurrency)
         requests = make_batch(self._engine.providers, queries, max_results, exclude, options)
         return ResultStream(
             self._engine.runtime.loop, partial(self._engine.batch, requests, concurrency)
@@ -280,6 +298,7 @@ class InternetSearch:
         return await self._call(partial(with_reader, self._engine.runtime))
 
 
-def _check_count(name: str, value: object) -> None:
-    if type(value) is not int or value < 1:
-        raise ValueError(f"{name} must be a whole number above 0, not {value!r}.")
+def _listed(urls: str | Iterable[str]) -> list[str]:
+    if not isinstance(urls, Iterable):
+        raise ValueError(f"urls must be a list of URLs or ids, not {urls!r:.80}.")
+    return [urls] if isinstance(urls, str) else list(urls)

@@ -12,6 +12,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from fansearch.reading.document import Unreadable
+from fansearch.reading.fetching.connections import Connections
 from fansearch.reading.fetching.download import File
 from fansearch.reading.fetching.guard import Guard, parse_url
 from fansearch.reading.fetching.session import Request, Session
@@ -226,7 +227,8 @@ async def test_only_a_private_pages_scripts_reach_allowed_hosts(network, page, o
     from fansearch.reading.fetching.tab import Tab
 
     network.names["wiki.corp"] = ["10.0.0.5"]
-    session = Session(Settings(), Guard({"wiki.corp"}, network.resolve), None, network.transport)
+    connections = Connections(Settings(), network.transport)
+    session = Session(Settings(), Guard({"wiki.corp"}, network.resolve), connections)
     async with session.open(Request(parse_url(page))) as (url, _):
         Tab(File(url.href, b"", "text/html", 200), session)
     with nullcontext() if opens else pytest.raises(Unreadable, match="private"):

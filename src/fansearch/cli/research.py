@@ -10,6 +10,14 @@ from fansearch.cli.session import UNANSWERED, client
 @click.command("research")
 @click.argument("query", nargs=-1, required=True)
 @click.option("--max-tokens", default=4000, help="A bound on the whole reply.")
+@click.option(
+    "--urls",
+    "--url",
+    multiple=True,
+    callback=lambda _, __, given: given or None,
+    metavar="URL",
+    help="Read this URL, identifier or id, and search nothing. Give it up to 20 times.",
+)
 @options.queries
 @options.search_options
 @options.as_json

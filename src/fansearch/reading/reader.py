@@ -1,37 +1,39 @@
 """The reading calls. Each failure of a page becomes a value here."""
 
 import asyncio
-import math
-from collections.abc import Awaitable, Callable, Iterable
-from contextlib import suppress
+from collections.abc import Awaitable, Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from functools import partial
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any
 
 import anyio
-import httpx
+from cachetools import LRUCache
 
-from fansearch.query.parse import parse_query
-from fansearch.reading import limits
-from fansearch.reading.document import Unreadable
-from fansearch.reading.evidence import Candidate, Research, allot, shortlist
-from fansearch.reading.fetching.download import BadStatus
+from fansearch.checks import deadline_seconds, whole_number
+from fansearch.reading import limits, navigation
+from fansearch.reading.chooser import Chooser
+from fansearch.reading.document import Document, Unreadable
+from fansearch.reading.evidence import Research
+from fansearch.reading.fetching.connections import NETWORK, Transports
 from fansearch.reading.fetching.fetcher import Fetcher
 from fansearch.reading.fetching.guard import Guard, Resolver, resolve, without_login
-from fansearch.reading.fetching.session import Transports
-from fansearch.reading.fetching.source import Loader, Source, timed_out
-from fansearch.reading.fetching.target import Recall, Target, target_of
-from fansearch.reading.fetching.top_sources import Row, read_top, sources_wanted
-from fansearch.reading.passages.choosing import excerpt
+from fansearch.reading.fetching.mirror import Mirror
+from fansearch.reading.fetching.source import Loader, Source, within
+from fansearch.reading.fetching.target import Recall, Targets
 from fansearch.reading.passages.quotes import Match, find_quote
 from fansearch.reading.passages.splitting import has_words
+from fansearch.reading.replies import caveats, known, why
+from fansearch.reading.research import Researcher, words_of
 from fansearch.reading.workers.pool import Workers
 from fansearch.results import Results
 from fansearch.settings import Settings
 
-T = TypeVar("T")
+if TYPE_CHECKING:
+    from fansearch.live_search import LiveSearch
 
 _AT_ONCE = 10
-_CHOOSING_SECONDS = 0.05  # kept back from a research deadline, to choose among what was read
+_OVERVIEWS = 64
+_QUICKER = 16  # finding headings and counting tokens take so much less time than parsing
 _CHANGED = "The text has changed since this offset was given, so read it again from the start."
 
 
@@ -44,17 +46,22 @@ class Reader:
         recall: Recall,
         *,
         resolver: Resolver = resolve,
-        transports: Transports = httpx.AsyncHTTPTransport,
+        transports: Transports = NETWORK,
     ) -> None:
-        self._recall = recall
+        self._targets = Targets(recall)
         self._workers = Workers()
+        self._chooser = Chooser(settings, self._workers)
         guard = Guard(settings.fansearch_allow_hosts, resolver)
+        if origin := settings.text("fansearch_mirror_url"):
+            guard, transports = Mirror.guard(), partial(Mirror, origin)
         loader = Loader(settings, guard, self._workers, transports)
         self._fetcher = Fetcher(loader, settings.fansearch_cache_seconds)
+        self._overviews = LRUCache[int, dict[str, Any]](_OVERVIEWS)
 
     async def clear_cache(self) -> None:
         """Forgets the documents read so far."""
         self._fetcher.clear_cache()
+        self._targets.forget()
 
     async def close(self) -> None:
         """Fails the reads under way and ends the workers. The reader can be used again."""
@@ -62,94 +69,48 @@ class Reader:
         await self._workers.close()
 
     async def extract(
-        self,
-        url_or_id: str,
-        *,
-        query: str | None = None,
-        max_tokens: int | None = None,
-        offset: int = 0,
-        deadline: float | None = None,
-        proxy: str | None = None,
-        details: bool = False,
-        fresh: bool = False,
+        self, url_or_id: str, *, deadline: float | None = None, **options: Any
     ) -> dict[str, Any]:
         """A page or file as Markdown, or why it could not be read."""
-        budget = None if max_tokens is None else _whole("max_tokens", max_tokens, 1)
-        start = _whole("offset", offset or 0, 0)
-        url = without_login(str(url_or_id))
-
-        async def read() -> dict[str, Any]:
-            nonlocal url
-            target = await target_of(url_or_id, self._recall)
-            url = without_login(target.url.href)
-            source, changed = await self._fetcher.text_at(target, start, proxy, fresh=fresh)
-            text, aside = source.document.markdown, source.document.aside
-            asked = _words_of(query or "")
-            work = source.size if asked and (budget or aside) else 0
-            part = await self._workers.run(work, excerpt, text, asked, budget, start, aside)
-            if part.next_offset:
-                self._fetcher.bookmark(target, part.next_offset, source)
-            reply = _about(target, source)
-            reply |= {"content": part.content, "success": True}
-            note = " ".join(filter(None, (reply.get("note"), _CHANGED * changed, part.note)))
-            reply |= _known(next_offset=part.next_offset, note=note)
-            if details:
-                reply |= {"links": list(source.document.links), "meta": dict(source.document.meta)}
-            return reply
-
-        try:
-            return await _within(deadline, read)
-        except Unreadable as failure:
-            return {"url": url, "title": "", "content": "", "success": False} | _why(failure)
+        return await self._extract(url_or_id, deadline_seconds(deadline), **options)
 
     async def extract_many(
         self, urls: Iterable[str], *, deadline: float | None = None, **options: Any
     ) -> list[dict[str, Any]]:
         """One entry for each URL, in order. The deadline is for all of them together."""
-        end = anyio.current_time() + _seconds(deadline)
+        end = anyio.current_time() + deadline_seconds(deadline)
         slots = anyio.Semaphore(_AT_ONCE)
 
         async def one(url: str) -> dict[str, Any]:
             async with slots:
-                return await self.extract(url, deadline=end - anyio.current_time(), **options)
+                return await self._extract(url, end - anyio.current_time(), **options)
 
         return await asyncio.gather(*map(one, [urls] if isinstance(urls, str) else urls))
 
     async def research(
-        self, results: Results, *, max_tokens: int = 4000, deadline: float, fresh: bool = False
+        self,
+        search: "Results | LiveSearch",
+        *,
+        max_tokens: int = 4000,
+        deadline: float,
+        fresh: bool = False,
     ) -> Research:
-        """The best passages of a finished search's top sources, within `deadline` seconds."""
-        budget = _whole("max_tokens", max_tokens, 1)
-        seconds = _seconds(deadline) - _CHOOSING_SECONDS
-        end = anyio.current_time() + seconds
-        query = _words_of(results.query)
+        """The best passages of a search's top sources, within `deadline` seconds."""
+        researcher = self._researcher(search.query, max_tokens, deadline, fresh)
+        with self._loading_chooser():
+            return await researcher.from_search(search)
 
-        async def read(row: Row) -> tuple[Row, list[Candidate]]:
-            target = Target.of(row["url"], row.get("pdf_url"))
-            source = await _within(
-                end - anyio.current_time(), partial(self._fetcher.full_text, target, fresh=fresh)
-            )
-            texts = source.document.markdown, source.document.aside
-            about = {key: row[key] for key in ("id", "url")}
-            about["title"] = row.get("title") or source.document.title
-            about |= _known(
-                published=row.get("published") or source.document.published,
-                note=source.full_text_error and "full text not read",
-            )
-            return about, await self._workers.run(source.size, shortlist, *texts, query, budget)
-
-        tried = await read_top(results, read, sources_wanted(budget), seconds)
-        failed = [
-            {"id": row["id"], "url": row["url"]} | _why(outcome)
-            for row, outcome in tried
-            if isinstance(outcome, Unreadable)
-        ]
-        research = Research(results, failed, len(tried), budget)
-        good = [outcome for _, outcome in tried if not isinstance(outcome, Unreadable)]
-        research["sources"] = await self._workers.run(
-            budget, allot, query, good, research.tokens_left()
-        )
-        return research
+    async def research_urls(
+        self, query: str, urls: Sequence[str], *, max_tokens: int, deadline: float, fresh: bool
+    ) -> Research:
+        """The best passages of the named sources, within `deadline` seconds."""
+        if not 1 <= len(urls) <= limits.RESEARCH_URLS:
+            raise ValueError(f"urls must hold 1 to {limits.RESEARCH_URLS} URLs, not {len(urls)}.")
+        if not all(isinstance(url, str) for url in urls):
+            raise ValueError(f"urls must be a list of URLs or ids, not {urls!r:.80}.")
+        researcher = self._researcher(query, max_tokens, deadline, fresh)
+        with self._loading_chooser():
+            return await researcher.from_urls(urls, self._targets)
 
     async def check_quote(
         self, url_or_id: str, quote: str, *, deadline: float | None = None, fresh: bool = False
@@ -159,81 +120,109 @@ class Reader:
             raise ValueError("quote must hold at least one word.")
         if len(quote) > limits.QUOTE_CHARACTERS:
             raise ValueError(f"quote must be at most {limits.QUOTE_CHARACTERS:,} characters long.")
-
-        async def look_in(source: Source) -> Match:
-            return await self._workers.run(source.size, find_quote, source.document, quote)
-
-        async def check() -> dict[str, Any]:
-            target = await target_of(url_or_id, self._recall)
-            source = await self._fetcher.full_text(target, fresh=fresh)
-            match = await look_in(source)
-            if not match.found and source.requested_url != target.url.href:
-                # The abstract on the paper's page may be worded otherwise.
-                with suppress(Unreadable):
-                    page = await self._fetcher.page(target.url, fresh=fresh)
-                    if (second := await look_in(page)).found:
-                        source, match = page, second
-            reply = {"verdict": "found" if match.found else "not_found", "passage": match.passage}
-            if not match.found and (problem := source.full_text_error):
-                reply["verdict"] = "unreachable"
-                reply |= _why(Unreadable(problem, _about(target, source)["note"]))
-            return reply | {"url": source.url} | _known(page=match.page)
-
         try:
-            return await _within(deadline, check)
+            with within(deadline_seconds(deadline)):
+                source, match = await self._find(url_or_id, quote, fresh)
         except Unreadable as failure:
             verdict = "unknown_source" if failure.error_type == "unknown_source" else "unreachable"
-            return {"verdict": verdict, "passage": ""} | _why(failure)
+            return {"verdict": verdict, "passage": ""} | why(failure)
+        reply = {"verdict": "found" if match.found else "not_found", "passage": match.passage}
+        reply |= {"url": source.url} | known(page=match.page) | caveats(source)
+        if not match.found and (problem := source.full_text_error):
+            reply |= {"verdict": "unreachable"} | why(Unreadable(problem, reply["note"]))
+        return reply
 
+    async def _extract(
+        self,
+        url_or_id: str,
+        seconds: float,
+        /,
+        *,
+        query: str | None = None,
+        max_tokens: int | None = None,
+        offset: int = 0,
+        section: str | None = None,
+        page: int | None = None,
+        proxy: str | None = None,
+        details: bool = False,
+        fresh: bool = False,
+    ) -> dict[str, Any]:
+        budget = None if max_tokens is None else whole_number("max_tokens", max_tokens)
+        offset = whole_number("offset", offset or 0, 0)
+        page = None if page is None else whole_number("page", page)
+        section = None if section is None else str(section).strip()
+        if section and page:
+            raise ValueError("Give section or page, not both.")
+        url, end = without_login(str(url_or_id)), anyio.current_time() + seconds
+        try:
+            with within(seconds), self._loading_chooser(needed=bool(budget or query)):
+                target = await self._targets.find(url_or_id)
+                url = without_login(target.url.href)
+                source, changed = await self._fetcher.text_at(target, offset, proxy, fresh=fresh)
+                document = source.document
+                part = await self._part(document, section, page, target.fragment, offset)
+                start, left = max(part.start, offset), end - anyio.current_time()
+                text = await self._chooser.excerpt(
+                    document, words_of(query or ""), budget, start, part.end, left
+                )
+                is_cut = not text.content.startswith(document.markdown[start : part.end])
+                overview = await self._overview(document.markdown) if is_cut else {}
+        except Unreadable as failure:
+            return {"url": url, "title": "", "content": "", "success": False} | why(failure)
+        if text.next_offset:
+            self._fetcher.bookmark(target, text.next_offset, source)
+        reply: dict[str, Any] = {"url": source.url, "id": target.id, "title": document.title}
+        reply |= {"content_type": source.content_type, "content": text.content, "success": True}
+        reply |= known(author=document.author, published=document.published)
+        reply |= known(section=part.section, page=part.page, next_offset=text.next_offset)
+        reply |= caveats(source, _CHANGED * changed, part.note, text.note) | overview
+        if details:
+            reply |= {"links": list(document.links), "meta": dict(document.meta)}
+        return reply
 
-async def _within(deadline: float | None, work: Callable[[], Awaitable[T]]) -> T:
-    seconds = _seconds(deadline)
-    with anyio.move_on_after(seconds):
-        return await work()
-    raise timed_out(seconds)
+    async def _part(
+        self, document: Document, section: str | None, page: int | None, fragment: str, offset: int
+    ) -> navigation.Part:
+        """An offset outside of a fragment's section is a move to another part of the document."""
+        if not (section or page or fragment):
+            return navigation.Part()
+        work = len(document.markdown) // _QUICKER
+        part = await self._workers.run(work, navigation.select, document, section, page, fragment)
+        inside = part.start <= offset < (part.end or len(document.markdown))
+        return part if section or page or not offset or inside else navigation.Part()
 
+    async def _overview(self, text: str) -> dict[str, Any]:
+        """Kept, or paging through a long text would count all of it for each part."""
+        if (found := self._overviews.get(hash(text))) is None:
+            found = await self._workers.run(len(text) // _QUICKER, navigation.overview, text)
+            self._overviews[hash(text)] = found
+        return found | {"outline": [dict(entry) for entry in found["outline"]]}
 
-def _words_of(query: str) -> str:
-    """Without operators: `site:example.org` says nothing about which passage is wanted."""
-    try:
-        return parse_query(query).text
-    except ValueError:
-        return query.strip()
+    async def _find(self, url_or_id: str, quote: str, fresh: bool) -> tuple[Source, Match]:
+        def look_in(source: Source) -> Awaitable[Match]:
+            return self._workers.run(source.size, find_quote, source.document, quote)
 
+        target = await self._targets.find(url_or_id)
+        source = await self._fetcher.full_text(target, fresh=fresh)
+        match = await look_in(source)
+        if not match.found and source.requested_url != target.url.href:
+            # The abstract on the paper's page may be worded otherwise.
+            with suppress(Unreadable):
+                page = await self._fetcher.page(target.url, fresh=fresh)
+                if (second := await look_in(page)).found:
+                    return page, second
+        return source, match
 
-def _about(target: Target, source: Source) -> dict[str, Any]:
-    document, problem = source.document, source.full_text_error
-    return {
-        "url": source.url,
-        "id": target.id,
-        "title": document.title,
-        "content_type": source.content_type,
-    } | _known(
-        author=document.author,
-        published=document.published,
-        note=problem and f"This is the paper's page: its full text could not be read ({problem}).",
-    )
+    def _researcher(self, query: str, max_tokens: int, seconds: float, fresh: bool) -> Researcher:
+        end = anyio.current_time() + seconds
+        return Researcher(self._fetcher, self._chooser, query, max_tokens, end, fresh)
 
-
-def _why(failure: Unreadable) -> dict[str, Any]:
-    status = failure.status_code if isinstance(failure, BadStatus) else None
-    return {"error": failure.message, "error_type": failure.error_type} | _known(status_code=status)
-
-
-def _known(**values: Any) -> dict[str, Any]:
-    return {name: value for name, value in values.items() if value}
-
-
-def _seconds(deadline: float | None) -> float:
-    if deadline is None:
-        return math.inf
-    if not isinstance(deadline, int | float) or math.isnan(deadline):
-        raise ValueError(f"deadline must be a number of seconds, not {deadline!r}.")
-    return max(deadline, 0)
-
-
-def _whole(name: str, value: Any, least: int) -> int:
-    text = str(value).strip().removesuffix(".0")
-    if not text.isdecimal() or int(text) < least:
-        raise ValueError(f"{name} must be a whole number, {least} or more, not {value!r}.")
-    return int(text)
+    @contextmanager
+    def _loading_chooser(self, *, needed: bool = True) -> Iterator[None]:
+        """Loads it beside the download. If that fails, the chooser says so when it is used."""
+        loading = asyncio.create_task(self._chooser.load()) if needed else None
+        try:
+            yield
+        finally:
+            if loading and not loading.cancel():
+                loading.exception()

@@ -58,7 +58,7 @@ async def read(arguments: ReadArguments, client: Search) -> Response:
 
 @router.post("/research", response_model=shapes.ResearchReply)
 async def research(arguments: ResearchArguments, client: Search) -> Response:
-    """Searches, reads the top sources, and gives their best passages within `max_tokens`."""
+    """The best passages of a search's top sources, or of `urls`, within `max_tokens`."""
     return json_reply(await client.research(**arguments.keywords()))
 
 

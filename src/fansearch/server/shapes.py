@@ -42,6 +42,9 @@ class Row(TypedDict):
     authors: NotRequired[list[str]]
     citations: NotRequired[int]
     venue: NotRequired[str]
+    pdf_version: NotRequired[str]
+    retracted: NotRequired[bool]
+    standing: NotRequired[str]
     snippet_generated: NotRequired[bool]
     unresolved: NotRequired[bool]
     undated: NotRequired[bool]
@@ -71,7 +74,25 @@ class _Failure(TypedDict, total=False):
     status_code: int
 
 
-class ReadReply(_Failure):
+class _Caveats(TypedDict, total=False):
+    """What to know before citing a text. `read` is false where it is a provider's."""
+
+    note: str
+    read: bool
+    retracted: bool
+    version: str
+
+
+class Heading(TypedDict):
+    """An entry of a document's outline."""
+
+    heading: str
+    level: int
+    offset: int
+    page: NotRequired[int]
+
+
+class ReadReply(_Failure, _Caveats):
     """A page or file as Markdown, or why it could not be read."""
 
     success: bool
@@ -82,8 +103,11 @@ class ReadReply(_Failure):
     content_type: NotRequired[str]
     author: NotRequired[str]
     published: NotRequired[str]
-    note: NotRequired[str]
+    section: NotRequired[str]
+    page: NotRequired[int]
     next_offset: NotRequired[int]
+    outline: NotRequired[list[Heading]]
+    total_tokens: NotRequired[int]
 
 
 class _Source(TypedDict):
@@ -93,13 +117,12 @@ class _Source(TypedDict):
     url: str
 
 
-class ReadSource(_Source):
+class ReadSource(_Source, _Caveats):
     """A source with its best passages."""
 
     title: str
     passages: list[str]
     published: NotRequired[str]
-    note: NotRequired[str]
 
 
 class FailedSource(_Source, _Failure):
@@ -111,9 +134,10 @@ class ResearchReply(_Searched):
 
     sources: list[ReadSource]
     failed: list[FailedSource]
+    matched: NotRequired[bool]
 
 
-class QuoteReply(_Failure):
+class QuoteReply(_Failure, _Caveats):
     """Whether the source holds the quote, with the closest passage."""
 
     verdict: Literal["found", "not_found", "unreachable", "unknown_source"]

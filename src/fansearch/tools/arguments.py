@@ -3,6 +3,7 @@
 These models settle types. What a value means, such as a date or a domain, the library checks.
 """
 
+import re
 from contextlib import suppress
 from typing import Annotated, Any, get_args
 
@@ -14,6 +15,7 @@ from fansearch.query.parse import MAX_RESULTS
 from fansearch.query.phrasings import MAX_PHRASINGS
 
 _UNSET = ("", "null", "none", "undefined")
+_BETWEEN_URLS = re.compile(r"\n|,\s|[, ](?=https?://|[\da-f]{10}(?:[, ]|$))")
 
 
 def _number(value: object) -> object:
@@ -37,6 +39,16 @@ def _phrasings(value: object) -> object:
     if isinstance(value, list):
         return ["" if item is None else item for item in value]
     return [value] if isinstance(value, str) else value
+
+
+def _urls(value: object) -> object:
+    """A string is a JSON list, or URLs and ids in a row. An empty list means none was meant."""
+    items = _phrasings(value)
+    if not isinstance(items, list):
+        return items
+    if items == [value]:
+        items = _BETWEEN_URLS.split(str(value))
+    return [item for item in items if not is_unset(item)] or None
 
 
 def is_unset(value: object) -> bool:
@@ -117,15 +129,21 @@ class Budgeted(Arguments):
 class ResearchArguments(Budgeted, SearchArguments):
     """Those of `InternetSearch.research()`."""
 
+    urls: Annotated[list[str] | None, BeforeValidator(_urls)] = Field(
+        default=None, description="Read these URLs or ids (up to 20) instead of searching."
+    )
+
 
 class ReadArguments(Budgeted):
     """Those of `InternetSearch.extract_content()` that a stranger may set."""
 
-    url: str = Field(min_length=1, description="A URL, or the id of a search result.")
+    url: str = Field(min_length=1, description="A URL, DOI, arXiv id, PMID or result id.")
     query: str | None = Field(
         default=None, description="What you want to know: a long page gives its best passages."
     )
     offset: Whole = Field(default=0, ge=0, description="To go on: the last reply's next_offset.")
+    section: str | None = Field(default=None, description="Only the section with this heading.")
+    page: Whole | None = Field(default=None, description="Only this page of a PDF.")
     deadline: Seconds | None = Field(default=None, gt=0, description="Give up after these seconds.")
     fresh: bool = Field(default=False, description="Skip the cache.")
 
@@ -133,7 +151,7 @@ class ReadArguments(Budgeted):
 class CheckQuoteArguments(Arguments):
     """Those of `InternetSearch.check_quote()`."""
 
-    url_or_id: str = Field(min_length=1, description="The source's URL, or its id from a search.")
+    url_or_id: str = Field(min_length=1, description="The source, as for read.")
     quote: str = Field(description="The words exactly as you would quote them.")
     deadline: Seconds | None = Field(default=None, gt=0, description="Give up after these seconds.")
     fresh: bool = Field(default=False, description="Skip the cache.")

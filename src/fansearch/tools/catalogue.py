@@ -69,11 +69,12 @@ SEARCH = Tool(
 READ = Tool(
     "read",
     "Read one web page or PDF as Markdown, by URL or by a search result's id. For a long "
-    "document, give query to get the passages that answer it, or go on from offset.",
+    "document, give query to get the passages that answer it, or a section, page or offset.",
     ReadArguments,
     reading.read,
     dict.fromkeys(("url", "title", "content"), "string")
-    | {"success": "boolean", "next_offset": "integer"},
+    | {"success": "boolean", "next_offset": "integer"}
+    | {"outline": "array", "total_tokens": "integer"},
 )
 RESEARCH = Tool(
     "research",
@@ -81,7 +82,7 @@ RESEARCH = Tool(
     "Slower than search: use it when summaries will not answer the question.",
     ResearchArguments,
     reading.research,
-    _SEARCHED | {"sources": "array", "failed": "array"},
+    _SEARCHED | {"sources": "array", "failed": "array", "matched": "boolean"},
 )
 CHECK_QUOTE = Tool(
     "check_quote",

@@ -2,8 +2,8 @@
 
 import ssl
 import string
-from collections.abc import AsyncIterator, Callable, Mapping
-from contextlib import asynccontextmanager
+from collections.abc import AsyncIterator, Mapping
+from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass, field, replace
 from typing import Any
 from urllib.parse import quote, unquote
@@ -13,17 +13,18 @@ import httpx
 from ada_url import URL, join_url
 
 from fansearch.http.body import BadEncoding, TooLarge
-from fansearch.http.routing import proxy_for, tls_context
+from fansearch.http.routing import proxy_for
 from fansearch.reading import limits
 from fansearch.reading.document import Unreadable
+from fansearch.reading.fetching.connections import Connections, Route, Transport
 from fansearch.reading.fetching.guard import Guard, is_public, web_url, without_login
 from fansearch.settings import Settings
 from fansearch.untrusted import one_line
 
 _NEXT_ADDRESS_SECONDS = 4.0  # how long one of several addresses may take to answer
 _ADDRESSES_TRIED = 4
-
-Transports = Callable[..., httpx.AsyncBaseTransport]
+_REDIRECT_BYTES = 4096
+_REDIRECT_SECONDS = 0.05
 
 
 @dataclass(frozen=True)
@@ -37,32 +38,29 @@ class Request:
 
 
 class Session:
-    """Connections and cookies last for one read, so no site sees what another read left."""
+    """Cookies last for one read, and so does a connection that carried a cookie or a login."""
 
     def __init__(
-        self,
-        settings: Settings,
-        guard: Guard,
-        proxy: str | None = None,
-        transports: Transports = httpx.AsyncHTTPTransport,
-        threads: anyio.CapacityLimiter | None = None,
+        self, settings: Settings, guard: Guard, connections: Connections, proxy: str | None = None
     ) -> None:
         self.guard = guard
         self.reached_private = False
         self._settings = settings
+        self._connections = connections
         self._proxy = proxy or settings.fansearch_proxy
-        self._new_transport = transports
-        self._threads = threads
-        # One per origin: a pool knows only addresses, and would lend a connection that was
-        # verified for one name to another name at the same address.
-        self._transports: dict[str, httpx.AsyncBaseTransport] = {}
+        self._transports: dict[Route, Transport] = {}
+        self._personal: set[Route] = set()
         self._cookies = httpx.Cookies()
 
-    async def close(self) -> None:
-        """Closes the connections."""
+    async def close(self, *, reuse: bool = False) -> None:
+        """`reuse` passes on to later reads the connections that were anonymous."""
         with anyio.CancelScope(shield=True):
             while self._transports:
-                await self._transports.popitem()[1].aclose()
+                route, transport = self._transports.popitem()
+                if reuse and route not in self._personal:
+                    await self._connections.give_back(route, transport)
+                else:
+                    await transport.aclose()
 
     @asynccontextmanager
     async def open(self, request: Request) -> AsyncIterator[tuple[URL, httpx.Response]]:
@@ -77,6 +75,7 @@ class Session:
                     if not response.has_redirect_location:
                         yield request.url, response
                         return
+                    await _drain(response)
                 finally:
                     with anyio.CancelScope(shield=True):
                         await response.aclose()
@@ -97,7 +96,10 @@ class Session:
         addresses = await self.guard.addresses(url, proxied=bool(proxy))
         self.reached_private |= not addresses or not all(map(is_public, addresses))
         named = self._build(request)
-        transport = await self._transport(url.origin, proxy)
+        route = url.origin, proxy
+        if request.method != "GET" or named.headers.keys() & {"cookie", "authorization"}:
+            self._personal.add(route)
+        transport, is_used = await self._transport(route)
         hosts = [named.url.host] if proxy else [str(one) for one in addresses[:_ADDRESSES_TRIED]]
         while True:
             extensions: dict[str, Any] = {
@@ -106,7 +108,7 @@ class Session:
             }
             pinned = httpx.Request(
                 request.method,
-                named.url.copy_with(host=hosts.pop(0)),
+                named.url.copy_with(host=hosts[0]),
                 headers=named.headers,
                 content=request.body,
                 extensions=extensions,
@@ -114,8 +116,13 @@ class Session:
             try:
                 response = await transport.handle_async_request(pinned)
             except (httpx.ConnectError, httpx.ConnectTimeout):
+                hosts.pop(0)
                 if not hosts:
                     raise
+            except (httpx.ReadError, httpx.WriteError, httpx.RemoteProtocolError):
+                if not is_used or request.method != "GET":
+                    raise
+                is_used = False  # the server closed the idle connection just as we took it
             else:
                 response.request = named
                 self._cookies.extract_cookies(response)
@@ -138,22 +145,21 @@ class Session:
             return next(login.auth_flow(built))
         return built
 
-    async def _transport(self, origin: str, proxy: str | None) -> httpx.AsyncBaseTransport:
-        if origin not in self._transports:
-            try:
-                # The first one loads certificates and imports, which would stall the loop.
-                made = await anyio.to_thread.run_sync(
-                    lambda: self._new_transport(
-                        verify=tls_context(self._settings.fansearch_verify), proxy=proxy
-                    ),
-                    limiter=self._threads,
-                )
-                self._transports.setdefault(origin, made)
-            except (ImportError, ValueError, httpx.InvalidURL):  # their text may show a password
-                raise Unreadable(
-                    "network", "The proxy must be an http(s) URL; SOCKS needs httpx[socks]."
-                ) from None
-        return self._transports[origin]
+    async def _transport(self, route: Route) -> tuple[Transport, bool]:
+        """This read's transport for the route, and whether it has served a request before."""
+        if route in self._transports:
+            return self._transports[route], True
+        idle = None if route in self._personal else self._connections.take(route)
+        transport = idle or await self._connections.open(route)
+        return self._transports.setdefault(route, transport), idle is not None
+
+
+async def _drain(redirect: httpx.Response) -> None:
+    """A connection can be used again only if its reply was read to the end."""
+    length = redirect.headers.get("content-length", "")
+    if length.isdecimal() and len(length) < 9 and int(length) <= _REDIRECT_BYTES:
+        with anyio.move_on_after(_REDIRECT_SECONDS), suppress(httpx.HTTPError):
+            await redirect.aread()
 
 
 def too_large(limit: int) -> Unreadable:

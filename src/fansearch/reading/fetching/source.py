@@ -2,21 +2,22 @@
 
 import re
 import weakref
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 
 import anyio
-import httpx
 from ada_url import URL
 
 from fansearch.reading import limits
 from fansearch.reading.convert import checked, convert, file_type, media_type
 from fansearch.reading.document import Document, Unreadable
 from fansearch.reading.fetching.browser import Browser
+from fansearch.reading.fetching.connections import Connections, Transports
 from fansearch.reading.fetching.download import BadStatus, Download, File
 from fansearch.reading.fetching.guard import Guard, web_url, without_login
 from fansearch.reading.fetching.memory import MemoryBudget, Reservation
-from fansearch.reading.fetching.session import Session, Transports
+from fansearch.reading.fetching.session import Session
 from fansearch.reading.fetching.target import raw_file_url
 from fansearch.reading.workers.pool import Workers
 from fansearch.settings import Settings
@@ -51,21 +52,21 @@ class Loader:
         settings: Settings,
         guard: Guard,
         workers: Workers,
-        transports: Transports = httpx.AsyncHTTPTransport,
+        transports: Transports,
     ) -> None:
         self._settings = settings
         self._guard = guard
         self._workers = workers
-        self._transports = transports
+        self._connections = Connections(settings, transports)
         self._browser = Browser(settings)
         weakref.finalize(self, self._browser.abandon)  # for an owner that never calls close()
         self._slots = anyio.Semaphore(limits.AT_ONCE)
-        self._threads = anyio.CapacityLimiter(1)  # each thread takes 70 MB of address space
         self._memory = MemoryBudget(limits.BYTES_AT_ONCE)
 
     async def close(self) -> None:
-        """Lets any browser go."""
+        """Lets any browser go, and closes idle connections."""
         await self._browser.close()
+        await self._connections.close()
 
     async def load(self, url: URL, proxy: str | None) -> Source:
         """The document at `url`. Raises `Unreadable`."""
@@ -78,17 +79,20 @@ class Loader:
                     raise failure.with_traceback(None) from None
 
     async def _load(self, url: URL, proxy: str | None, memory: Reservation) -> Source:
-        session = Session(self._settings, self._guard, proxy, self._transports, self._threads)
+        session = Session(self._settings, self._guard, self._connections, proxy)
+        reuse = False
         try:
             with anyio.CancelScope() as clock:
                 download = Download(session, self._settings, clock, memory)
                 file, document = await self._follow(download, await _download(download, url))
             if clock.cancelled_caught:
-                raise timed_out(download.seconds)
+                raise _timed_out(download.seconds)
             if document.script_shell and not document.wall:
                 file, document = await self._render(file, document, session)
+            else:
+                reuse = True
         finally:
-            await session.close()
+            await session.close(reuse=reuse)
         try:
             checked(document)
         except Unreadable as wall:
@@ -123,7 +127,7 @@ class Loader:
             if unfilled and document.markdown == shell.markdown:
                 raise Unreadable("empty", "The page has no content, even after its scripts ran.")
             return file, document
-        raise timed_out(limits.BROWSER_SECONDS)
+        raise _timed_out(limits.BROWSER_SECONDS)
 
 
 async def _download(download: Download, url: URL) -> File:
@@ -138,6 +142,14 @@ def _content_type(file: File) -> str:
     return kind if _MEDIA_TYPE.fullmatch(kind) else "text/html"
 
 
-def timed_out(seconds: float) -> Unreadable:
-    """The failure of a read that ran out of time."""
+@contextmanager
+def within(seconds: float) -> Iterator[None]:
+    """Ends a read that runs out of time with an `Unreadable`."""
+    with anyio.move_on_after(seconds) as scope:
+        yield
+    if scope.cancelled_caught:
+        raise _timed_out(max(seconds, 0))
+
+
+def _timed_out(seconds: float) -> Unreadable:
     return Unreadable("timeout", f"The read did not finish within {seconds:.3g} s.")

@@ -31,6 +31,7 @@ _MODES = {"basic": "balanced", "advanced": "thorough", "fast": "fast", "ultra-fa
 _INITIALS = {"d": "day", "w": "week", "m": "month", "y": "year"}
 _CHUNK_TOKENS = 125  # Tavily's chunks hold 500 characters
 _RAW_CONTENT_SECONDS = 15.0
+_PASSAGE_SECONDS = 8.0
 
 router = json_router("Tavily")
 
@@ -40,6 +41,7 @@ class TavilySearch(Foreign):
     max_results: Whole = Field(default=5, ge=0, le=MAX_RESULTS)
     topic: Folded[Literal["general", "news", "finance"]] = "general"
     search_depth: Folded[Literal["basic", "advanced", "fast", "ultra-fast"]] = "basic"
+    chunks_per_source: Whole = Field(default=3, ge=1, le=100)
     time_range: str = ""
     start_date: str | None = None
     end_date: str | None = None
@@ -73,11 +75,7 @@ async def tavily_search(asked: TavilySearch, client: Search) -> Response:
     rows = rows[: asked.max_results]
     scores = sorted((row["score"] for row in rows), reverse=True)
     found = [_row(row, score / (scores[0] or 1)) for row, score in zip(rows, scores, strict=True)]
-    if asked.include_raw_content:
-        urls = [row["url"] for row in found[:MOST_URLS]]
-        pages = await client.extract_many(urls, deadline=_RAW_CONTENT_SECONDS)
-        for row, page in zip(found, pages, strict=False):
-            row["raw_content"] = page["content"] if page["success"] else None
+    await _read_into(found, [row["id"] for row in rows[:MOST_URLS]], asked, client)
     return json_reply(
         {
             "query": results.query,
@@ -109,6 +107,33 @@ async def tavily_extract(asked: TavilyExtract, client: Search) -> Response:
             failed.append({"url": url, "error": page["error"]})
     seconds = round(monotonic() - started, 2)
     return json_reply({"results": read, "failed_results": failed, "response_time": seconds})
+
+
+async def _read_into(
+    rows: list[dict[str, Any]], ids: list[str], asked: TavilySearch, client: InternetSearch
+) -> None:
+    """Adds what takes reading. A page that cannot be read keeps its summary."""
+
+    async def read(wanted: object, **options: Any) -> list[tuple[dict[str, Any], dict[str, Any]]]:
+        pages = await client.extract_many(ids, **options) if wanted else []
+        return [(row, page) for row, page in zip(rows, pages, strict=False) if page["success"]]
+
+    budget = asked.chunks_per_source * _CHUNK_TOKENS
+    is_advanced = asked.search_depth == "advanced"
+    whole, chosen = await asyncio.gather(
+        read(asked.include_raw_content, deadline=_RAW_CONTENT_SECONDS),
+        read(is_advanced, query=asked.query, max_tokens=budget, deadline=_PASSAGE_SECONDS),
+    )
+    for row, page in whole:
+        row["raw_content"] = page["content"]
+    for row, page in chosen:
+        row["content"] = _chunks(page)
+
+
+def _chunks(page: dict[str, Any]) -> str:
+    """Tavily's clients split a text at its mark for a gap."""
+    warning = "[RETRACTED] " if page.get("retracted") else ""
+    return warning + str(page["content"]).replace("\n\n[…]\n\n", " [...] ").strip()
 
 
 async def _search(asked: TavilySearch, sites: list[str], client: InternetSearch) -> Results:

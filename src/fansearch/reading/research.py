@@ -1,0 +1,153 @@
+"""One `research()` call: its sources, read while the search runs, and their best passages."""
+
+import asyncio
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from anyio import current_time
+
+from fansearch.query.parse import parse_query
+from fansearch.ranking.identity import row_id
+from fansearch.ranking.words import fold, positions, terms_of
+from fansearch.reading.chooser import Chooser
+from fansearch.reading.document import Document, Unreadable
+from fansearch.reading.evidence import Evidence, Research
+from fansearch.reading.fetching.fetcher import Fetcher
+from fansearch.reading.fetching.guard import without_login
+from fansearch.reading.fetching.source import Source, within
+from fansearch.reading.fetching.target import Target, Targets
+from fansearch.reading.fetching.top_sources import Row, TopSources, sources_wanted
+from fansearch.reading.replies import caveats, known, why
+from fansearch.reading.sanitize import sanitized
+from fansearch.results import Results
+
+if TYPE_CHECKING:
+    from fansearch.live_search import LiveSearch
+
+_CHOOSING_SECONDS = 0.05  # kept back from the deadline, to choose among what was read
+_GLANCE_CHARACTERS = 50_000
+_UNRESOLVED = "Gemini's link hides the page's address, so it was not followed."
+
+
+class _Read(NamedTuple):
+    source: Source
+    passages: Any
+
+
+@dataclass
+class Researcher:
+    """Answers one `query`, within `max_tokens` and by the time `end`."""
+
+    fetcher: Fetcher
+    chooser: Chooser
+    query: str
+    max_tokens: int
+    end: float
+    fresh: bool
+
+    def __post_init__(self) -> None:
+        self._words = words_of(self.query)
+        self._reading_end = self.end - _CHOOSING_SECONDS
+
+    async def from_search(self, search: "Results | LiveSearch") -> Research:
+        """The providers' text stands for a page that cannot be read."""
+        wanted = sources_wanted(self.max_tokens)
+        with TopSources(self._read_row, wanted, self._reading_end) as top:
+            if isinstance(search, Results):
+                rows = results = search
+            else:
+                await top.read_ahead(search)
+                rows = results = search.task.result()
+                if search.held_up_by_model:
+                    rows = Results(top.in_hand_first(results, self._is_useful))
+            tried = await top.finish(rows)
+        sources, failed = [], []
+        for row, outcome in sorted(tried, key=lambda pair: results.index(pair[0])):
+            if isinstance(outcome, _Read):
+                sources.append(Evidence(_about(row, outcome.source), outcome.passages))
+                continue
+            failed.append(_failure(row, outcome))
+            if (source := _from_providers(row, results)) is not None:
+                passages = await self._prepare(source)
+                sources.append(Evidence(_about(row, source) | {"read": False}, passages))
+        return await self._choose(results, sources, failed)
+
+    async def from_urls(self, urls: Sequence[str], targets: Targets) -> Research:
+        """Each is read or listed as failed, and none is left out for matching poorly."""
+
+        async def read(url: str) -> tuple[Row, _Read | Unreadable]:
+            shown = without_login(url.strip())[:500]
+            row = {"id": row_id(shown), "url": shown}
+            try:
+                target = await targets.find(url)
+                row = {"id": target.id, "url": without_login(target.url.href)}
+                return row, await self._read(target)
+            except Unreadable as failure:
+                return row, failure
+
+        sources, failed = [], []
+        tried = {row["id"]: (row, it) for row, it in await asyncio.gather(*map(read, urls))}
+        for row, outcome in tried.values():
+            if isinstance(outcome, _Read):
+                sources.append(Evidence(_about(row, outcome.source), outcome.passages, named=True))
+            else:
+                failed.append(_failure(row, outcome))
+        return await self._choose(Results(query=self.query, answered=True), sources, failed)
+
+    async def _read_row(self, row: Row) -> _Read:
+        if "unresolved" in row:
+            raise Unreadable("unresolved", _UNRESOLVED)
+        return await self._read(Target.of_row(row))
+
+    async def _read(self, target: Target) -> _Read:
+        with within(self._reading_end - current_time()):
+            source = await self.fetcher.full_text(target, fresh=self.fresh)
+            return _Read(source, await self._prepare(source))
+
+    async def _prepare(self, source: Source) -> Any:
+        return await self.chooser.prepare(source.document, self._words, self.max_tokens)
+
+    async def _choose(
+        self, results: Results, sources: list[Evidence], failed: list[dict[str, Any]]
+    ) -> Research:
+        seconds = self.end - current_time()
+        return await self.chooser.research(
+            results, self._words, sources, failed, self.max_tokens, seconds
+        )
+
+    def _is_useful(self, read: _Read) -> bool:
+        """Whether the text has most of the question's words."""
+        text = [fold(read.source.document.markdown[:_GLANCE_CHARACTERS])]
+        found = [positions(term, text)[0] >= 0 for term in terms_of(self._words)]
+        return 2 * sum(found) > len(found)
+
+
+def words_of(query: str) -> str:
+    """Without operators: `site:example.org` says nothing about which passage is wanted."""
+    try:
+        return parse_query(query).text
+    except ValueError:
+        return query.strip()
+
+
+def _from_providers(row: Row, results: Results) -> Source | None:
+    """What the providers sent of the page, longest first and each part once; never a model's."""
+    own = "" if "snippet_generated" in row else row.get("snippet", "")
+    kept: dict[str, str] = {}
+    for text in sorted(results.texts.get(row["id"], [own]), key=len, reverse=True):
+        words = " ".join(fold(text).split())
+        if words and not any(words in longer for longer in kept):
+            kept[words] = text
+    document = sanitized(Document("\n\n".join(kept.values())))
+    return Source(row["url"], row["url"], document, "text/plain") if kept else None
+
+
+def _about(row: Row, source: Source) -> dict[str, Any]:
+    document = source.document
+    about = {"id": row["id"], "url": row["url"], "title": row.get("title") or document.title}
+    return about | known(published=row.get("published") or document.published) | caveats(source)
+
+
+def _failure(row: Row, failure: Unreadable) -> dict[str, Any]:
+    return {"id": row["id"], "url": row["url"]} | why(failure)
