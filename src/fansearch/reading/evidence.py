@@ -88,7 +88,11 @@ class Research(dict[str, Any]):
 
     def _heading(self, source: dict[str, Any]) -> str:
         title = _clipped(as_text(source["title"]), min(max(self._max_tokens // 25, 12), 40))
-        facts = (source.get("published"), source.get("note"), source.get("read") is False and _NOT_READ)
+        facts = (
+            source.get("published"),
+            source.get("note"),
+            source.get("read") is False and _NOT_READ,
+        )
         line = source["url"] + "".join(f" ({fact})" for fact in facts if fact)
         return f"### [{source['id']}] {title}\nSource: {as_text(line)}\n\n"
 

@@ -18,6 +18,7 @@ from fansearch.reading.fetching.guard import without_login
 from fansearch.reading.fetching.source import Source, within
 from fansearch.reading.fetching.target import Target, Targets
 from fansearch.reading.fetching.top_sources import Row, TopSources, sources_wanted
+from fansearch.reading.passages.preparing import Prepared
 from fansearch.reading.replies import caveats, known, why
 from fansearch.reading.sanitize import sanitized
 from fansearch.results import Results
@@ -32,7 +33,7 @@ _UNRESOLVED = "Gemini's link hides the page's address, so it was not followed."
 
 class _Read(NamedTuple):
     source: Source
-    passages: Any
+    passages: Prepared
 
 
 @dataclass
@@ -105,7 +106,7 @@ class Researcher:
             source = await self.fetcher.full_text(target, fresh=self.fresh)
             return _Read(source, await self._prepare(source))
 
-    async def _prepare(self, source: Source) -> Any:
+    async def _prepare(self, source: Source) -> Prepared:
         return await self.chooser.prepare(source.document, self._words, self.max_tokens)
 
     async def _choose(

@@ -48,13 +48,19 @@ def with_aside(query: str, document: Prepared, whole: Excerpt, max_tokens: int |
     matches = bm25([one.terms for one in document.passages])
     leading = sorted(zip(matches, document.passages, strict=True), key=lambda pair: -pair[0])
     spans = [one.span for _, one in leading[:_ASIDE_RANK]]
-    extra = [one for one in pool.best_first if one.span in spans and one.span.start >= document.aside_start]
+    extra = [
+        one
+        for one in pool.best_first
+        if one.span in spans and one.span.start >= document.aside_start
+    ]
     if not extra:
         return whole
     room = usable(max_tokens) - count_tokens(whole.content + GAP) if max_tokens else _ASIDE_TOKENS
     if added := _packed(replace(pool, best_first=extra), room):
         return Excerpt(whole.content + GAP + added, note=_ASIDE_NOTE)
-    return best_passages(pool, whole, max_tokens) if spans[0].start >= document.aside_start else whole
+    return (
+        best_passages(pool, whole, max_tokens) if spans[0].start >= document.aside_start else whole
+    )
 
 
 def _packed(pool: Pool, room: int) -> str:

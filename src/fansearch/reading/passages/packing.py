@@ -35,7 +35,9 @@ def pack(
         if not pool.relevant:
             spans.sort(key=lambda span: span.start)
         if spans:
-            packer.add(source, spans[0], share if source in pool.relevant else min(share, _GLIMPSE_TOKENS))
+            packer.add(
+                source, spans[0], share if source in pool.relevant else min(share, _GLIMPSE_TOKENS)
+            )
     misses = 0
     for _, source, span in pool.best_first:
         if misses > _MOST_MISSES:
@@ -79,7 +81,9 @@ class _Packer:
 
     def without_repeats(self, source: int, span: Span) -> Span | None:
         """The passage less the sentences at its ends that were given already; none if all were."""
-        if any(span.start < one.end and one.start < span.end for one in self.chosen.get(source, ())):
+        if any(
+            span.start < one.end and one.start < span.end for one in self.chosen.get(source, ())
+        ):
             return None
         sentences = _sentences(self._pool.texts[source], span)
         repeats = {key for _, _, key in sentences if key in self._seen}
@@ -120,7 +124,10 @@ def _joined(text: str, spans: list[Span]) -> list[str]:
     runs: list[list[Span]] = []
     for span in sorted(spans, key=lambda span: span.start):
         goes_on = runs and _adjoin(text, runs[-1][-1], span)
-        if goes_on and len(_standing_alone(text, runs[-1][0], span)) < limits.QUOTE_CHARACTERS * 0.95:
+        if (
+            goes_on
+            and len(_standing_alone(text, runs[-1][0], span)) < limits.QUOTE_CHARACTERS * 0.95
+        ):
             runs[-1].append(span)
         else:
             runs.append([span])

@@ -9,8 +9,8 @@ from itertools import accumulate, combinations, islice
 from rapidfuzz import fuzz
 
 from fansearch.reading.document import PAGE_MARK, Document
-from fansearch.reading.passages.matching import bm25, term_counts
 from fansearch.reading.passages.links import TARGET, without_links
+from fansearch.reading.passages.matching import bm25, term_counts
 from fansearch.reading.passages.splitting import (
     GAP,
     SENTENCE_END,
