@@ -1,6 +1,6 @@
 """A search's arguments, checked before anything is sent, and the providers chosen for it."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date
 from enum import IntEnum
@@ -24,6 +24,7 @@ from fansearch.setting_types import names
 MAX_BATCH = 10_000
 
 Mode = Literal["fast", "balanced", "thorough"]
+_MODES: tuple[Mode, ...] = get_args(Mode)
 Names = str | Iterable[str] | None
 
 
@@ -66,7 +67,7 @@ class SearchRequest:
 
     query: Query
     started_at: float
-    providers: tuple[ConfiguredProvider, ...] = ()
+    providers: Sequence[ConfiguredProvider] = ()
     skipped: Mapping[str, Outcome] = field(default_factory=dict)
     fallback: ConfiguredProvider | None = None  # asked if the one web provider proves absent
     mode: Mode = "balanced"
@@ -74,9 +75,9 @@ class SearchRequest:
     fresh: bool = False
     explain: bool = False
     priority: Priority = Priority.SEARCH
-    has_backlog: bool = False  # its batch has more queries than it runs at a time
-    phrasings: "tuple[SearchRequest, ...]" = ()
     rows: int = 0  # to rank, where fusion needs more than `max_results`
+    phrasings: "Sequence[SearchRequest]" = ()
+    has_backlog: bool = False  # its batch has more queries than it runs at a time
 
     def time_left(self) -> float:
         return self.started_at + self.deadline - clock.monotonic()
@@ -92,22 +93,27 @@ def make_request(
         raise ValueError(f"Unknown option {min(unknown)!r}. The options are: {accepted}.")
     rest: dict[str, Any] = dict(options)
     only, further = rest.pop("providers", None), rest.pop("queries", None)
-    manner: dict[str, Any] = {
-        "mode": _mode(rest.pop("mode", None)),
-        "deadline": _deadline(rest.pop("deadline", None)),
-        "fresh": bool(rest.pop("fresh", False)),
-        "explain": bool(rest.pop("explain", False)),
-    }
+    mode, deadline = _mode(rest.pop("mode", None)), _deadline(rest.pop("deadline", None))
+    fresh, explain = bool(rest.pop("fresh", False)), bool(rest.pop("explain", False))
     rest["country"] = rest.get("country") or enabled.settings.fansearch_country
     rest["language"] = rest.get("language") or enabled.settings.fansearch_language
     query = parse_query(text, max_results=max_results, **rest)
     others = [] if further is None else parse_phrasings(query, further)
     chosen, excluded = _named(enabled, only, exclude)
 
-    main = SearchRequest(query, started_at, rows=3 * query.depth * bool(others), **manner)
-    phrasings = (replace(main, query=other, priority=Priority.PHRASING) for other in others)
-    asked = tuple(_with_providers(it, enabled, chosen, excluded) for it in phrasings)
-    return _with_providers(main, enabled, chosen, excluded, phrasings=asked)
+    rows = 3 * query.depth if others else 0
+
+    def request(query: Query, priority: Priority, *phrasings: SearchRequest) -> SearchRequest:
+        asked, skipped, fallback = _choose(enabled, query, mode, chosen, excluded)
+        if priority is Priority.PHRASING:  # a grounded model is too dear to ask again
+            asked = [it for it in asked if not it.grounded]
+            fallback = fallback if fallback is enabled.fallback else None
+        return SearchRequest(
+            query, started_at, asked, skipped, fallback, mode, deadline, fresh, explain, priority,
+            rows, phrasings,
+        )  # fmt: skip
+
+    return request(query, Priority.SEARCH, *(request(it, Priority.PHRASING) for it in others))
 
 
 def make_batch(
@@ -134,25 +140,25 @@ def make_batch(
     return requests
 
 
-def _with_providers(
-    request: SearchRequest,
+def _choose(
     enabled: EnabledProviders,
+    query: Query,
+    mode: Mode,
     chosen: frozenset[str] | None,
     excluded: frozenset[str],
-    **more: Any,
-) -> SearchRequest:
-    query = request.query
+) -> tuple[list[ConfiguredProvider], dict[str, Outcome], ConfiguredProvider | None]:
+    """The providers to ask, the outcomes of those that are not, and the fallback."""
     asked, skipped, fallback = [], {}, None
     for name, provider in enabled.items():
         if name in excluded or (chosen is not None and name not in chosen):
             skipped[name] = Outcome("skipped", "excluded", "The call left it out.")
         elif why := provider.api.cannot_serve(query):
             skipped[name] = Outcome("skipped", "cannot_serve", why)
-        elif not (provider.grounded and request.priority is Priority.PHRASING):  # it is too dear
+        else:
             asked.append(provider)
     for name in sorted((chosen or frozenset()) - enabled.keys()):
         skipped[name] = Outcome("skipped", "off", f"It is off: {enabled.why_off(name)}.")
-    if request.mode == "fast" and (others := [it for it in asked if it.web and not it.grounded]):
+    if mode == "fast" and (others := [it for it in asked if it.web and not it.grounded]):
         for provider in [it for it in asked if it.grounded and it.name not in (chosen or ())]:
             asked.remove(provider)
             detail = "It is too slow for fast mode; name it in providers to wait for it."
@@ -165,7 +171,7 @@ def _with_providers(
         and not enabled.fallback.api.cannot_serve(query)
     ):
         fallback = enabled.fallback
-    return replace(request, providers=tuple(asked), skipped=skipped, fallback=fallback, **more)
+    return asked, skipped, fallback
 
 
 def _named(
@@ -190,9 +196,9 @@ def _reusable(value: Any) -> Any:
     return tuple(value) if isinstance(value, Iterator) else value
 
 
-def _mode(value: object) -> str:
-    if (name := str(value or "balanced").strip().lower()) not in get_args(Mode):
-        raise ValueError(f"mode must be one of {', '.join(get_args(Mode))}; not {value!r:.80}.")
+def _mode(value: object) -> Mode:
+    if (name := str(value or "balanced").strip().lower()) not in _MODES:
+        raise ValueError(f"mode must be one of {', '.join(_MODES)}; not {value!r:.80}.")
     return name
 
 
