@@ -24,8 +24,8 @@ SETTINGS = {
     "research_search_timeout_seconds": TIMEOUT_SECONDS,
     "research_grounded_timeout_seconds": TIMEOUT_SECONDS,
     "fansearch_breaker_recovery_seconds": 0.5,  # or the faults would stop with the first outage
-    # Pacing is on, at rates raised so that only the paper indexes' requests have to queue.
-    "fansearch_rates": "serper=1000/s,wikipedia=1000/s,arxiv=25/s,crossref=25/s",
+    # Raised, but for the last three still below the load, so that their queues are in use.
+    "fansearch_rates": "serper=1000/s,wikipedia=10/s,arxiv=10/s,crossref=10/s",
 }
 FEWEST_SEARCHES = 1500
 _CPU_SHARE = 0.5  # of one core, for the library and for the stand-ins each
@@ -49,7 +49,7 @@ async def trial(stand_ins: StandInProcess, url: str, options: argparse.Namespace
     logging.getLogger().addHandler(log)
     logging.captureWarnings(True)
     settings = stand_ins.settings | {"fansearch_sender": options.sender, "fansearch_store": url}
-    client = InternetSearch(**settings, **SETTINGS)
+    client = InternetSearch(**settings, **SETTINGS, fansearch_pacing=options.pacing)
     async with client:  # pays for imports
         await client.search("warm up", deadline=1)
     before = await usage()
@@ -104,6 +104,7 @@ def parse_options() -> argparse.Namespace:
     parser.add_argument("--rate", type=float, help="searches a second, in place of calibrating")
     parser.add_argument("--sender", choices=["httpx", "aiohttp"], default="httpx")
     parser.add_argument("--store", choices=["memory", "sqlite", "redis"], default="memory")
+    parser.add_argument("--pacing", action=argparse.BooleanOptionalAction, default=True)
     parser.add_argument("--seed", type=int, default=1)
     options = parser.parse_args()
     if options.searches < FEWEST_SEARCHES:

@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from fansearch.engine.send import parse_retry_after
 from fansearch.engine.state import DailyUsage, RateLimiter
+from fansearch.http.retry_after import parse_retry_after
 from fansearch.providers.base import Rate
 from fansearch.testing import Reply, reset
 

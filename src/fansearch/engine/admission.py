@@ -99,23 +99,19 @@ class Admission:
     async def __aexit__(self, _: object, error: BaseException | None, __: object) -> None:
         """Frees the slot. A failure is left to `conclude()`, so that a retry is no second one."""
         seconds, rate = clock.monotonic() - self._sent_at, self.provider.rate
-        succeeded = error is None
-        pause = cooldown_after(error) if isinstance(error, Failure) else 0
-        why = (error.reason, describe(error)) if isinstance(error, Failure) else ("", "")
 
         def step(state: ProviderState, now: float) -> None:
             if rate:
                 state.pace.finish(rate, self._lease, now)
-            if succeeded:
+            if error is None:
                 state.breaker.succeed()
                 state.latency.observe(seconds, now)
-            elif pause:
-                state.rest.extend(now, pause, *why)
+            elif isinstance(error, Failure) and (pause := cooldown_after(error)):
+                state.rest.extend(now, pause, error.reason, describe(error))
 
-        if succeeded:
+        if error is None:
             self._first_sent_at = self.queue.give_up_at = None
         self._record(step)
-        self.queue.wake()
 
     def conclude(self, failure: Failure | None, *, unheard: bool) -> None:
         """No answer came. `unheard`: the request was dropped after a search found it too slow."""
@@ -135,7 +131,6 @@ class Admission:
                 state.breaker.release(self._lease, now)
 
         self._record(step)
-        self.queue.wake()
 
     async def _wait_in_queue(self) -> Permit:
         queue, rate, turn = self.queue, self.provider.rate, asyncio.Event()
@@ -241,6 +236,8 @@ class Admission:
             if queue.give_up_at is None:
                 probe = self.provider.timeout + _LEASE_MARGIN_SECONDS + _OUTAGE_POLL_SECONDS
                 queue.give_up_at = now + min(max(seconds, BRIEF_OUTAGE), _LONGEST_PAUSE) + probe
+                if self.priority is Priority.BATCH and seconds > BRIEF_OUTAGE:
+                    log.warning("A batch needs %s. %s", self.provider.name, outcome.detail)
             if now + seconds > queue.give_up_at:
                 raise NotSent(outcome)
         queue.hold = Hold(outcome, now + seconds, now + seconds)
@@ -259,6 +256,7 @@ class Admission:
             self._announce(change.result())
         else:
             change.add_done_callback(lambda _: self._announce(change.result()))
+        self.queue.wake()
 
     def _announce(self, state: str | None) -> None:
         if state:

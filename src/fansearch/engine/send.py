@@ -3,13 +3,13 @@
 import asyncio
 from contextlib import suppress
 from dataclasses import replace
-from email.utils import mktime_tz, parsedate_tz
 
-from fansearch import clock, json_codec
+from fansearch import json_codec
 from fansearch.engine.configured import ConfiguredProvider
 from fansearch.hit import Hit
 from fansearch.http.body import BadEncoding, TooLarge
 from fansearch.http.messages import Request, Response
+from fansearch.http.retry_after import parse_retry_after
 from fansearch.http.sender import SEND_ERRORS, Sender, Unreachable, origin_of
 from fansearch.providers.base import Failure, Page
 from fansearch.providers.links import destination
@@ -77,17 +77,6 @@ def _as_failure(error: Exception, provider: ConfiguredProvider) -> Failure:
             return Failure("bad_reply", str(error))
         case _:  # a fault in one provider's code must not take the search with it
             return Failure("bad_reply", f"Its reply could not be handled: {error!r}")
-
-
-def parse_retry_after(header: str | None) -> float | None:
-    """Seconds, from seconds, a date, or a moment in seconds or milliseconds since the epoch."""
-    text = (header or "").strip()[:40]
-    if text.replace(".", "", 1).isdecimal():
-        if (moment := float(text)) < 1e9:
-            return moment
-        return max(0.0, (moment if moment < 1e12 else moment / 1000) - clock.now())
-    date = parsedate_tz(text)
-    return max(0.0, mktime_tz(date) - clock.now()) if date and date[0] < 9999 else None
 
 
 async def resolved(sender: Sender, provider: ConfiguredProvider, hit: Hit) -> Hit:
