@@ -91,12 +91,11 @@ class WaitPolicy:
         if hold and not hold.is_retry:
             return self._while_queued(provider, hold, needed)
         limit = self._while_working(it, needed)
-        if provider.papers and self._balanced:
-            if now < self._web_rows_at + BRIEF_GRACE:
-                return min(limit, self._web_rows_at + BRIEF_GRACE)  # and then look again
-            if self.does_not_need(provider):
-                return 0
-        return 0 if hold and hold.earliest >= limit else limit
+        if hold and hold.earliest >= limit:
+            return 0
+        if provider.papers and self._balanced and now < self._web_rows_at + BRIEF_GRACE:
+            return min(limit, self._web_rows_at + BRIEF_GRACE)  # and then look again
+        return 0 if self.does_not_need(provider) else limit
 
     def _is_needed(self, provider: ConfiguredProvider, web_pending: bool) -> bool:
         """Whether the search has no answer without it."""
@@ -108,7 +107,8 @@ class WaitPolicy:
         provider, timing, started_at = it.result.provider, it.timing, self._request.started_at
         sent_at = started_at if it.sent_at == inf else it.sent_at
         cap = (sent_at if self._batch else started_at) + self.cap(provider)
-        grace = max(self.enough_at, sent_at * provider.papers) + self._limits.grace
+        # A paper index may have queued until after enough had arrived.
+        grace = max(self.enough_at, sent_at if provider.papers else 0) + self._limits.grace
         if not self._balanced:
             return cap if provider.grounded else min(cap, grace)
         if timing.in_doubt or not self._any_rows:
