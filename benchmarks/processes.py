@@ -28,7 +28,8 @@ def isolated() -> Iterator[None]:
     """Leaves this process and its children no key, proxy or `.env` of the user's."""
     for name in list(os.environ):
         lowered = name.lower()
-        if lowered in Settings.model_fields or lowered.endswith("_proxy") or "google" in lowered:
+        ours = lowered in Settings.model_fields or lowered.startswith("fansearch_")
+        if ours or lowered.endswith("_proxy") or "google" in lowered:
             del os.environ[name]
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed package has its bytecode
     os.environ["PYTHONPATH"] = str(CHECKOUT)

@@ -9,6 +9,7 @@ from fansearch.providers.base import Provider, Rate
 from fansearch.providers.registry import BUILT_IN, plugins
 from fansearch.redaction import Redactor, passwords_in
 from fansearch.settings import Settings
+from fansearch.settings.trust import check_trust
 from fansearch.store import default_file_url
 
 FALLBACK = "youcom"
@@ -77,8 +78,8 @@ class EnabledProviders(dict[str, ConfiguredProvider]):
         self._named = settings.fansearch_extra_providers | (settings.fansearch_providers or set())
         for name in (*BUILT_IN, *sorted(self._named - BUILT_IN.keys())):
             if not self.why_off(name):
-                api = _guarded(provider_class(name)(settings), settings)
-                self[name] = ConfiguredProvider(api, settings)
+                self[name] = ConfiguredProvider(provider_class(name)(settings), settings)
+        check_trust(settings, [it.api for it in self.values()])
         self.fallback = self._fallback()
 
     def why_off(self, name: str) -> str | None:
@@ -127,17 +128,3 @@ def unknown_among(names: Iterable[str]) -> str | None:
 
 def provider_class(name: str) -> type[Provider]:
     return BUILT_IN.get(name) or plugins()[name]
-
-
-def _guarded(api: Provider, settings: Settings) -> Provider:
-    """A cloned repository's `.env` must not be able to collect a key that it did not bring."""
-    has_login = "Authorization" in api.headers
-    origin = api.key_setting or (api.url_setting if has_login else "")
-    if api.credential() and not settings.is_from_file(origin):
-        for route in filter(settings.is_from_file, (api.url_setting, "fansearch_proxy")):
-            raise SettingsError(
-                f"{route.upper()} comes from .env but {origin.upper() or 'the credential'} does"
-                " not, and a key is never sent to an address that only .env names."
-                " Set both in the same place."
-            )
-    return api

@@ -8,6 +8,7 @@ from math import inf
 from typing import Any, Literal, TypedDict, get_args
 
 from fansearch import clock
+from fansearch.checks import deadline_seconds
 from fansearch.engine.configured import (
     FALLBACK,
     ConfiguredProvider,
@@ -93,7 +94,7 @@ def make_request(
         raise ValueError(f"Unknown option {min(unknown)!r}. The options are: {accepted}.")
     rest: dict[str, Any] = dict(options)
     only, further = rest.pop("providers", None), rest.pop("queries", None)
-    mode, deadline = _mode(rest.pop("mode", None)), _deadline(rest.pop("deadline", None))
+    mode, deadline = _mode(rest.pop("mode", None)), deadline_seconds(rest.pop("deadline", None))
     fresh, explain = bool(rest.pop("fresh", False)), bool(rest.pop("explain", False))
     rest["country"] = rest.get("country") or enabled.settings.fansearch_country
     rest["language"] = rest.get("language") or enabled.settings.fansearch_language
@@ -200,11 +201,3 @@ def _mode(value: object) -> Mode:
     if (name := str(value or "balanced").strip().lower()) not in _MODES:
         raise ValueError(f"mode must be one of {', '.join(_MODES)}; not {value!r:.80}.")
     return name
-
-
-def _deadline(value: object) -> float:
-    if value is None:
-        return inf
-    if isinstance(value, bool) or not isinstance(value, int | float) or not value > 0:
-        raise ValueError(f"deadline must be a number of seconds above 0, not {value!r:.80}.")
-    return float(min(value, 86_400))
