@@ -16,7 +16,7 @@ def command(demo: bool, verbose: bool) -> None:
     """Serve search, read, research and check_quote to an MCP client over stdio."""
     if verbose:
         logging.getLogger("fansearch").setLevel(logging.DEBUG)
-    with command_settings(demo, readable=True) as settings:
+    with command_settings(demo) as settings:
         require("mcp", "mcp", "mcp_types", needed_by="fansearch mcp")  # version 1 lacks the second
         from fansearch.integrations.mcp import serve_stdio
 

@@ -21,7 +21,7 @@ from fansearch.untrusted import as_text, one_line
 @options.demo
 def command(url: str, as_json: bool, demo: bool, **arguments: Any) -> None:
     """Print a page or PDF as Markdown. URL may be a DOI, arXiv id, PMID or row's id."""
-    with client(demo, readable=True) as search:
+    with client(demo) as search:
         page = search.extract_content(url, **arguments)
     if as_json:
         display.print_json(page)

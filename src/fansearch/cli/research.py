@@ -24,7 +24,7 @@ from fansearch.cli.session import UNANSWERED, client
 @options.demo
 def command(query: tuple[str, ...], as_json: bool, demo: bool, **arguments: Any) -> None:
     """Search, read the top sources, and print their best passages."""
-    with client(demo, readable=True) as search:
+    with client(demo) as search:
         research = search.research(" ".join(query), **arguments)
     if as_json:
         display.print_json(research)

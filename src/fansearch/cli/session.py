@@ -13,7 +13,8 @@ from fansearch.sync import SyncInternetSearch
 
 UNANSWERED = 3
 DEMO_NOTICE = (
-    "Demo: no real provider is asked. Stand-ins on this machine search Python's documentation."
+    "Demo: no real provider is asked. Stand-ins on this machine search Python's documentation,"
+    ' and some samples on "honey bees".'
 )
 
 
@@ -24,16 +25,11 @@ class BadInput(click.ClickException):
 
 
 @contextmanager
-def command_settings(
-    demo: bool = False, *, readable: bool = False, **defaults: Any
-) -> Iterator[Settings]:
-    """`defaults` hold where the user set nothing. A `ValueError` within ends the command.
-
-    In a `readable` demo the rows link to local pages, so that they can be read with no network.
-    """
+def command_settings(demo: bool = False, **defaults: Any) -> Iterator[Settings]:
+    """`defaults` hold where the user set nothing. A `ValueError` within ends the command."""
     try:
         if demo:
-            yield from _demo_settings(readable, defaults)
+            yield from _demo_settings(defaults)
         else:
             settings = Settings(options.env_file())
             defaults.setdefault("fansearch_store", default_file_url())
@@ -43,20 +39,17 @@ def command_settings(
         raise BadInput(str(error)) from None
 
 
-def _demo_settings(readable: bool, defaults: dict[str, Any]) -> Iterator[Settings]:
+def _demo_settings(defaults: dict[str, Any]) -> Iterator[Settings]:
     """None of the user's settings, so that a demo can reach nothing real."""
     from fansearch.testing import StandIns
 
     click.secho(DEMO_NOTICE, fg="yellow", err=True)
-    with StandIns(demo=True, readable=readable) as stand_ins:
+    with StandIns(demo=True, readable=True) as stand_ins:
         yield Settings.only(**defaults, **stand_ins.settings, fansearch_pacing=False)
 
 
 @contextmanager
-def client(demo: bool = False, *, readable: bool = False) -> Iterator[SyncInternetSearch]:
+def client(demo: bool = False) -> Iterator[SyncInternetSearch]:
     """A client with the command's settings, closed when the command ends."""
-    with (
-        command_settings(demo, readable=readable) as settings,
-        SyncInternetSearch(settings) as search,
-    ):
+    with command_settings(demo) as settings, SyncInternetSearch(settings) as search:
         yield search

@@ -35,6 +35,8 @@ class Search:
     collection: Collection = "web"
     start: int = 0
     count: int | None = None  # None where the provider chooses
+    dates: Mapping[str, Any] = field(default_factory=dict)  # `recency`, `after` and `before`
+    as_sent: str = ""  # the text with its operators, once `text` has lost them
 
     def __post_init__(self) -> None:
         if not isinstance(self.text, str) or self.start < 0 or (self.count or 0) < 0:

@@ -1,4 +1,4 @@
-"""Loopback pages behind the rows, so that reading works with no network."""
+"""Loopback pages behind the generated rows, so that reading works with no network."""
 
 from collections.abc import Sequence
 from html import escape
@@ -37,10 +37,6 @@ class Pages:
 
 
 def _page(row: Row) -> Reply:
-    sections = row.get("sections") or [(row["title"], row["text"])]
-    parts = []
-    for position, (heading, text) in enumerate(sections):
-        tag = "h2" if position else "h1"
-        parts.append(f"<{tag}>{escape(heading)}</{tag}>")
-        parts += [f"<p>{escape(paragraph)}</p>" for paragraph in text.split("\n\n")]
-    return Reply.html(escape(sections[0][0]), f"<main><article>{''.join(parts)}</article></main>")
+    title = escape(row["title"])
+    text = "".join(f"<p>{escape(paragraph)}</p>" for paragraph in row["text"].split("\n\n"))
+    return Reply.html(title, f"<main><article><h1>{title}</h1>{text}</article></main>")

@@ -9,8 +9,9 @@ from contextlib import suppress
 from functools import partial
 from typing import Self
 
-from fansearch.testing import corpus, generated
+from fansearch.testing import generated
 from fansearch.testing.connection import Connection, Handler
+from fansearch.testing.demo import index, web
 from fansearch.testing.formats import FORMATS
 from fansearch.testing.messages import Received
 from fansearch.testing.pages import Pages
@@ -23,8 +24,8 @@ _BACKLOG = 4096
 class StandIns:
     """Use it in a `with` block, from sync or async code.
 
-    `demo` serves Python's own documentation in place of generated rows, after short delays.
-    `readable` makes web and news rows link to pages on loopback, so that they can be read.
+    `demo` serves Python's documentation and samples in place of generated rows, after short delays.
+    `readable` serves the pages of web and news rows on loopback, and in a demo those of all rows.
     `keep` bounds each request log to its newest entries.
     """
 
@@ -37,7 +38,7 @@ class StandIns:
         keep: int | None = None,
     ) -> None:
         self._delay = (_demo_delay if demo else 0.0) if delay is None else delay
-        self._source: Source = corpus.rows if demo else generated.rows
+        self._demo = demo
         self._readable = readable
         self._keep = keep
         self._by_name: dict[str, StandIn] = {}
@@ -66,8 +67,13 @@ class StandIns:
 
     def __enter__(self) -> Self:
         handlers: dict[socket.socket, Handler] = {}
-        source = self._source
-        if self._readable:
+        source: Source = index.rows if self._demo else generated.rows
+        if self._demo:  # the one paper index that need not link to its own site
+            self._settings["fansearch_extra_providers"] = "openalex"
+        if self._demo and self._readable:
+            listener, self._settings["fansearch_mirror_url"] = _listen()
+            handlers[listener] = web.handle
+        elif self._readable:
             listener, url = _listen()
             pages = Pages(url, source)
             handlers[listener], source = pages.handle, pages.rows
@@ -133,5 +139,6 @@ def _listen() -> tuple[socket.socket, str]:
     return listener, f"http://{_HOST}:{listener.getsockname()[1]}"
 
 
-def _demo_delay(_: Received) -> float:
-    return random.uniform(0.1, 0.6)
+def _demo_delay(request: Received) -> float:
+    """OpenAlex's route is the quickest, or a web search would only sometimes show its papers."""
+    return 0.1 if request.path.endswith("/works") else random.uniform(0.2, 0.6)

@@ -70,7 +70,8 @@ class Format(ABC):
 
     def plain(self, search: Search) -> Search:
         """The search with only its words left."""
-        return replace(search, text=" ".join(_OPERATOR.sub(" ", search.text).split()))
+        words = " ".join(_OPERATOR.sub(" ", search.text).split())
+        return replace(search, text=words, as_sent=search.text)
 
     def refusal(self, request: Received, fault: Fault | None) -> Reply | None:
         """The error that this fault, or a missing key, calls for."""

@@ -12,7 +12,7 @@ from urllib.parse import quote, quote_plus
 from fansearch.providers.common.rows import dig
 from fansearch.testing.formats import fields
 from fansearch.testing.formats.base import Errors, Format
-from fansearch.testing.messages import NOT_FOUND, Received, Reply, Row, Search
+from fansearch.testing.messages import NOT_FOUND, Collection, Received, Reply, Row, Search
 
 _REDIRECT = "/grounding-api-redirect/"
 _ROUTE = re.compile(
@@ -46,13 +46,16 @@ class Gemini(Format):
     def read(self, request: Received) -> Search | None:
         if request.method != "POST" or not _ROUTE.search(request.path):
             return None
+        dates = {}
         if period := dig(request.json, "tools", 0, "googleSearch", "timeRangeFilter"):
             start, end = (datetime.fromisoformat(period[at]) for at in ("startTime", "endTime"))
             if start.microsecond or end.microsecond or end - start <= timedelta(hours=24):
                 raise ValueError("a time range takes whole seconds, and more than 24 hours")
+            dates = {"after": start.date(), "before": end.date()}
         prompt = request.json["contents"][-1]["parts"][0]["text"]
         wrapped = _OUR_PROMPT.match(prompt)
-        return Search(wrapped[1] if wrapped else prompt)
+        collection: Collection = "news" if prompt.startswith("Search the news") else "web"
+        return Search(wrapped[1] if wrapped else prompt, collection, dates=dates)
 
     def reply(self, request: Received, search: Search, rows: Sequence[Row], total: int) -> Reply:
         query = self.plain(search).text

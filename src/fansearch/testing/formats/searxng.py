@@ -34,7 +34,8 @@ class Searxng(Format):
         if not request.path.endswith("/search") or form.get("format") != "json":
             return None
         collection = _COLLECTIONS.get(form.get("categories", ""), "web")
-        return Search(form["q"], collection, (int(form.get("pageno", 1)) - 1) * 10)
+        start = (int(form.get("pageno", 1)) - 1) * 10
+        return Search(form["q"], collection, start, dates={"recency": form.get("time_range")})
 
     def reply(self, request: Received, search: Search, rows: Sequence[Row], total: int) -> Reply:
         results = [_result(row, at, search.collection) for at, row in enumerate(rows, 1)]

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any, ClassVar
 
-from fansearch.testing.formats import fields
+from fansearch.testing.formats import fields, google
 from fansearch.testing.formats.base import Errors, Format
 from fansearch.testing.messages import Collection, Received, Reply, Row, Search
 
@@ -24,7 +24,8 @@ class Serper(Format):
             return None
         asked = request.json
         query, count = asked["q"], min(int(asked.get("num", 10)), 10)
-        return Search(query, collection, (int(asked.get("page", 1)) - 1) * count, count)
+        start = (int(asked.get("page", 1)) - 1) * count
+        return Search(query, collection, start, count, google.dates(asked.get("tbs", "")))
 
     def reply(self, request: Received, search: Search, rows: Sequence[Row], total: int) -> Reply:
         items = [_item(row, at, search.collection) for at, row in enumerate(rows, 1)]

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from html import escape
 from typing import Any, ClassVar
 
-from fansearch.testing.formats import fields
+from fansearch.testing.formats import fields, google
 from fansearch.testing.formats.base import Errors, Format
 from fansearch.testing.messages import Collection, Received, Reply, Row, Search
 
@@ -29,7 +29,8 @@ class Serply(Format):
             return Search(params["q"], "news", count=_FEED_LENGTH)
         collection = "news" if params.get("tbm") == "nws" else _COLLECTIONS[route]
         count = min(int(params.get("num", 10)), 10)
-        return Search(params["q"], collection, int(params.get("start", 0)), count)
+        dates = google.dates(params.get("tbs", ""))
+        return Search(params["q"], collection, int(params.get("start", 0)), count, dates)
 
     def reply(self, request: Received, search: Search, rows: Sequence[Row], total: int) -> Reply:
         if _route(request) == "news":

@@ -1,4 +1,4 @@
-"""The demo's rows: a keyword search (BM25) over Python's own documentation."""
+"""The demo's rows: a keyword search (BM25) over its sections."""
 
 import keyword
 import math
@@ -10,33 +10,62 @@ from dataclasses import dataclass
 from functools import cache
 from textwrap import shorten
 
+from fansearch.hit import Hit
+from fansearch.query.filters import date_fit, screen
+from fansearch.query.parse import parse_query
 from fansearch.ranking.words import STOP_WORDS, stem
-from fansearch.testing import python_docs
+from fansearch.testing.demo import python_docs, samples
+from fansearch.testing.demo.section import Section
 from fansearch.testing.messages import Row, Search
 
 _WORD = re.compile(r"[^\W_]+")
 _IGNORED = {stem(word) for word in STOP_WORDS.difference(keyword.kwlist)}
 _SNIPPET_LENGTH = 280
+_RETOLD = 4
+_LINK_TO_THEMSELVES = ("arxiv", "crossref", "europepmc", "wikipedia")  # so any link would be false
+# Gemini cites few sources. SearXNG takes no range of dates, so its undated rows would fill a list.
+_MOST_ROWS = {"google_grounded": 4, "searxng": 5}
 
 
 @dataclass(frozen=True, slots=True)
 class _Entry:
-    section: python_docs.Section
+    section: Section
     title: frozenset[str]
     counts: Counter[str]
     length: int
 
 
 def rows(provider: str, search: Search) -> Sequence[Row]:
-    """The best section of each page that matches. It holds no news, papers or encyclopedia."""
+    """The best section of each page that matches the words, and passes the filters."""
     terms = set(_stems(search.text)) - _IGNORED
     terms = terms - {"python"} or terms  # every page is about that
-    if search.collection != "web" or not terms:
+    if provider in _LINK_TO_THEMSELVES or not terms:
         return []
-    pages: dict[str, python_docs.Section] = {}
-    for entry in _ranked(provider, terms):
+    pages: dict[str, Section] = {}
+    # Providers differ on the web, but agree on the few samples.
+    for entry in _ranked(provider if search.collection == "web" else "", terms):
         pages.setdefault(entry.section.page, entry.section)
-    return [_as_row(section, terms) for section in pages.values()]
+    found = [section for section in pages.values() if section.collection == search.collection]
+    # OpenAlex is asked in web searches too, where samples would stand among the documentation.
+    if search.collection != "web" and provider != "openalex":
+        entries = [section for section in pages.values() if not section.facts]
+        found += [samples.retold(entry, search.collection) for entry in entries[:_RETOLD]]
+    found = _filtered(search, found)[: _MOST_ROWS.get(provider)]
+    return [_as_row(section, terms) for section in found]
+
+
+def _filtered(search: Search, found: list[Section]) -> list[Section]:
+    """As with a real engine, a date bound leaves out the pages whose date is not known."""
+    try:
+        query = parse_query(search.as_sent, **search.dates)
+    except ValueError:  # not Google's grammar
+        return found
+    return [
+        section
+        for section in found
+        if screen(query, [Hit(section.page, section.title)])
+        and date_fit(query, section.facts.get("published")) == "inside"
+    ]
 
 
 def _ranked(provider: str, terms: set[str]) -> list[_Entry]:
@@ -46,7 +75,7 @@ def _ranked(provider: str, terms: set[str]) -> list[_Entry]:
     usual_length = sum(entry.length for entry in entries) / len(entries)
     found_in = {term: sum(term in entry.counts for entry in entries) for term in terms}
     rarity = {term: math.log(1 + len(entries) / (found_in[term] + 0.5)) for term in terms}
-    enough = taste.uniform(0.55, 0.7) * sum(rarity.values())
+    enough = taste.uniform(0.5, 0.65) * sum(rarity.values())
 
     def score(entry: _Entry) -> float:
         damping = 1.2 * (1 - length_weight + length_weight * entry.length / usual_length)
@@ -57,16 +86,16 @@ def _ranked(provider: str, terms: set[str]) -> list[_Entry]:
     return sorted(matches, key=score, reverse=True)
 
 
-def _as_row(section: python_docs.Section, terms: set[str]) -> Row:
-    paragraphs = section.text.split("\n\n")
+def _as_row(section: Section, terms: set[str]) -> Row:
+    paragraphs = [part for part in section.text.split("\n\n") if not part.startswith("## ")]
     best = max(range(len(paragraphs)), key=lambda at: len(terms & set(_stems(paragraphs[at]))))
     return {
-        "title": f"{section.title} — Python documentation",
+        "title": section.title if section.facts else f"{section.title} — Python documentation",
         "url": f"{section.page}#{section.anchor}".rstrip("#"),
         "snippet": shorten(
             " ".join(paragraphs[best : best + 3]), _SNIPPET_LENGTH, placeholder=" …"
         ),
-        "sections": _pages()[section.page],
+        **section.facts,
     }
 
 
@@ -77,16 +106,8 @@ def _stems(text: str) -> list[str]:
 @cache
 def _entries() -> list[_Entry]:
     entries = []
-    for section in python_docs.sections():
+    for section in (*python_docs.sections(), *samples.on_honey_bees()):
         title = _stems(section.title)
         words = title + _stems(section.text)
         entries.append(_Entry(section, frozenset(title), Counter(words), len(words)))
     return entries
-
-
-@cache
-def _pages() -> dict[str, list[tuple[str, str]]]:
-    pages: dict[str, list[tuple[str, str]]] = {}
-    for entry in _entries():
-        pages.setdefault(entry.section.page, []).append((entry.section.title, entry.section.text))
-    return pages

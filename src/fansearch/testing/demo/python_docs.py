@@ -4,9 +4,10 @@ import inspect
 import re
 import sys
 from collections.abc import Iterator
-from dataclasses import dataclass
 from importlib import import_module
 from types import ModuleType
+
+from fansearch.testing.demo.section import Section
 
 _SITE = "https://docs.python.org/{}.{}".format(*sys.version_info)
 
@@ -54,15 +55,14 @@ _TOPICS = {
 }
 
 
-@dataclass(frozen=True, slots=True)
-class Section:
-    page: str  # its URL
-    anchor: str
-    title: str
-    text: str
+def page_title(url: str) -> str:
+    """For a page whose text has no title of its own."""
+    name = url.rpartition("/")[2].removesuffix(".html")
+    return f"Python documentation: {re.sub('[_-]', ' ', name)}"
 
 
 def sections() -> Iterator[Section]:
+    """Every entry, in the order of its page."""
     for name in _MODULES.split():
         yield from _documented(f"library/{name.lower()}", name)
     for page, (name, members) in _MEMBERS.items():

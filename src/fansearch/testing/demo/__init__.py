@@ -1,0 +1,1 @@
+"""What the demo searches and reads: Python's own documentation, and some samples."""
