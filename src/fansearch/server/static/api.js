@@ -2,17 +2,22 @@
 
 export class Unauthorised extends Error {}
 
-/** No token has spaces or other scripts' letters, and a header could not carry them. */
-export const keepToken = (token) => sessionStorage.setItem("token", token.replace(/[^!-~]/g, ""));
+/** Pasting often brings spaces and invisible marks along. */
+export const keepToken = (token) => sessionStorage.setItem("token", token.replace(/[\s\p{Cf}]/gu, ""));
+
+function unreachable() {
+  throw new Error("The server could not be reached.");
+}
 
 async function send(path, body, options) {
   const token = sessionStorage.getItem("token");
   const headers = { "Content-Type": "application/json" };
-  if (token) headers.Authorization = `Bearer ${token}`;
+  if (token && /^[!-~]+$/.test(token)) headers.Authorization = `Bearer ${token}`; // a header takes no other
   const method = body ? "POST" : "GET";
-  const reply = await fetch(path, { method, headers, body: JSON.stringify(body), ...options });
+  const reply = await fetch(path, { method, headers, body: JSON.stringify(body), ...options })
+    .catch(unreachable);
   if (reply.ok) return reply;
-  if (reply.status === 401) throw new Unauthorised(token ? "That token was refused." : "");
+  if (reply.status === 401) throw new Unauthorised(token === null ? "" : "That token was refused.");
   const refusal = await reply.json().catch(() => null);
   throw new Error(refusal?.detail?.error ?? `The server answered ${reply.status}.`);
 }
@@ -25,7 +30,7 @@ export async function* snapshots(search, signal) {
   const reader = reply.body.pipeThrough(new TextDecoderStream()).getReader();
   let unfinished = "";
   for (;;) {
-    const { value, done } = await reader.read();
+    const { value, done } = await reader.read().catch(() => ({ done: true }));
     if (done) throw new Error("The connection ended before the search did.");
     const lines = (unfinished + value).split("\n");
     unfinished = lines.pop();

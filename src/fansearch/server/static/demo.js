@@ -40,7 +40,7 @@ export async function startDemo(names, onError) {
       panel.onchange();
     };
   }
-  for (const button of $("#examples").children) {
+  for (const button of $("#examples").querySelectorAll("button")) {
     button.onclick = () => {
       form.query.value = button.textContent;
       form.requestSubmit();

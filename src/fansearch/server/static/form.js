@@ -1,4 +1,4 @@
-// The search form, as arguments for the API and as the part of the URL after #, which no log sees.
+// The search form, to and from the arguments of a search.
 
 import { $, el, tinted } from "./dom.js";
 
@@ -28,31 +28,36 @@ export function fillForm(search) {
   }
   const excluded = (search.exclude_providers ?? "").split(",");
   for (const box of boxes()) box.checked = !excluded.includes(box.value);
-  countFilters();
+  updateLabels();
 }
 
-export const searchInUrl = () => Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
+export function showFilters(shown) {
+  filters.hidden = !shown;
+  $("#toggle-filters").setAttribute("aria-expanded", shown);
+}
 
-function countFilters() {
+function updateLabels() {
+  $("#submit").textContent = form.task.value ? "Research" : "Search";
   const set = fields(filters).filter((field) => field.value.trim());
   $("#filter-count").textContent = set.length + boxes().filter((box) => !box.checked).length || "";
 }
 
-form.addEventListener("input", countFilters);
+form.addEventListener("input", updateLabels);
 
-$("#toggle-filters").addEventListener("click", ({ currentTarget }) => {
-  filters.hidden = !filters.hidden;
-  currentTarget.setAttribute("aria-expanded", !filters.hidden);
+$("#toggle-filters").addEventListener("click", () => showFilters(filters.hidden));
+
+form.addEventListener("change", ({ target }) => {
+  if (form.query.value && target.matches("[type=radio], #asked *, select")) form.requestSubmit();
 });
 
 $("#clear-filters").addEventListener("click", () => {
-  const { query, vertical, mode, fresh } = readForm();
-  fillForm({ query, vertical, mode, fresh });
+  const { query, task, vertical, mode, fresh } = readForm();
+  fillForm({ query, task, vertical, mode, fresh });
   if (query) form.requestSubmit();
 });
 
 addEventListener("keydown", (event) => {
-  if (event.key !== "/" || event.target.matches("input:not([type=radio], [type=checkbox])")) return;
+  if (event.key !== "/" || event.target.matches("input:not([type=radio], [type=checkbox]), dialog *")) return;
   event.preventDefault();
   form.query.focus();
   form.query.select();

@@ -1,19 +1,21 @@
 // Starts the page, and runs each search.
 
+import { isSame, keepSearch, searchInUrl } from "./address.js";
 import { showAnswer } from "./answer.js";
 import { Unauthorised, call, keepToken, snapshots } from "./api.js";
 import { startDemo } from "./demo.js";
-import { $, duration, el, plural } from "./dom.js";
-import { fillForm, form, listProviders, readForm, searchInUrl } from "./form.js";
-import { showRows } from "./rows.js";
-import { hasAnswered, isLeftOut, showStandby, showTimeline } from "./timeline.js";
+import { $ } from "./dom.js";
+import { fillForm, form, listProviders, readForm } from "./form.js";
+import { showFailure, showNotice } from "./notice.js";
+import { clearProblem, showProblem } from "./problem.js";
+import { followHistory } from "./reader.js";
+import { showReply } from "./reply.js";
+import { showStandby, showTimeline } from "./timeline.js";
 
 const PENDING = { status: "late", reason: "pending" };
-const OUTAGE =
-  "This is an outage, not a sign that nothing exists, and any rows are incomplete. " +
-  "The timeline says what went wrong.";
 let providers = [];
 let running = new AbortController();
+let shown = {};
 
 async function start() {
   const linked = location.hash;
@@ -26,105 +28,87 @@ async function start() {
   listProviders(names);
   if (demo) await startDemo(names, showError);
   if (linked) restore();
+  followHistory();
 }
 
 /** Only a search made in this tab runs again by itself: a stranger's link must not spend money. */
 function restore() {
-  const search = searchInUrl();
-  fillForm(search);
-  if (history.state?.ours) return run(search);
+  shown = searchInUrl();
+  fillForm(shown);
+  if (history.state?.ours) return run(shown);
   running.abort();
-  reset();
+  reset(shown.query ? "linked" : "welcome");
 }
 
-function reset() {
-  $("#found").hidden = true;
-  $("#welcome").hidden = false;
+/** Empties the page, but for the part with this id. */
+function reset(id) {
+  for (const part of [$("#linked"), $("#welcome"), $("#found")]) part.hidden = part.id !== id;
+  clearProblem();
   showNotice();
+  if (id === "found") return;
   showAnswer(null);
   showStandby(providers);
 }
 
-async function run(search) {
+async function run({ task, max_tokens, ...search }) {
   running.abort();
   const { signal } = (running = new AbortController());
   const started = performance.now();
   const elapsed = () => (performance.now() - started) / 1000;
   const waiting = Object.fromEntries(providers.map(({ name }) => [name, PENDING]));
-  let latest = { results: [], providers: waiting };
+  let latest = { providers: waiting, [task ? "sources" : "results"]: [] };
   const ticking = setInterval(() => showTimeline(latest.providers, elapsed()), 50);
-  document.title = `${search.query} · fansearch`;
+  const asked = { query: "", ...search };
+  const replies = task
+    ? research({ ...asked, max_tokens }, signal)
+    : snapshots({ ...asked, explain: true }, signal);
+  document.title = `${asked.query} · fansearch`;
   try {
-    show(latest, 0);
-    for await (latest of snapshots({ ...search, explain: true }, signal)) {
-      if (!signal.aborted) show(latest, elapsed());
-    }
+    reset("found");
+    showReply(latest, 0);
+    for await (latest of replies) if (!signal.aborted) showReply(latest, elapsed());
   } catch (error) {
     if (signal.aborted) return;
     reset();
-    $("#welcome").hidden = true;
     showError(error);
   } finally {
     clearInterval(ticking);
   }
 }
 
-function show({ done, notice, markdown, ...reply }, elapsed) {
-  const asked = Object.values(reply.providers).filter((outcome) => !isLeftOut(outcome));
-  const heard = `${asked.filter(hasAnswered).length} of ${plural(asked.length, "provider")}`;
-  const rows = plural(reply.results.length, "row");
-  $("#welcome").hidden = true;
-  $("#found").hidden = false;
-  $("#found").setAttribute("aria-busy", !done);
-  $("#summary").textContent = done
-    ? `${rows} · ${heard} answered · ${duration(elapsed)}`
-    : `Searching: ${heard} so far`;
-  $("#rows").dataset.empty = done ? "No rows." : "";
-  $("#markdown").textContent = markdown ?? "";
-  $("#json").textContent = done ? JSON.stringify(reply, null, 2) : "";
-  if (notice?.startsWith("SEARCH UNAVAILABLE")) showNotice("bad", "Search is unavailable", OUTAGE);
-  else showNotice("warning", "", notice);
-  showRows(reply.results);
-  showAnswer(reply.answer);
-  showTimeline(reply.providers, elapsed);
-}
-
-function showNotice(tone, title, text) {
-  $("#notice").className = tone ?? "";
-  $("#notice").replaceChildren(el("p", {}, title && el("b", {}, `${title}. `), text));
-  $("#notice").hidden = !text;
+async function* research(search, signal) {
+  yield { ...(await call("page/research", search, { signal })), done: true };
 }
 
 function showError(error) {
-  if (!(error instanceof Unauthorised)) return showNotice("bad", "That did not work", error.message);
-  if (error.message) $("#sign-in-note").textContent = error.message;
+  if (error instanceof Unauthorised) askForToken(error.message);
+  else if (!showProblem(error.message)) showFailure("That did not work", error.message);
+}
+
+function askForToken(refusal) {
+  if (refusal) Object.assign($("#sign-in-note"), { textContent: refusal, className: "bad" });
   $("#sign-in").hidden = false;
   $("#sign-in").token.select();
 }
 
 form.addEventListener("submit", (event) => {
   event.preventDefault();
-  const search = readForm();
-  const hash = `#${new URLSearchParams(search)}`;
-  history[hash === location.hash ? "replaceState" : "pushState"]({ ours: true }, "", hash);
-  run({ query: "", ...search });
-});
-
-form.addEventListener("change", ({ target }) => {
-  if (form.query.value && target.matches("[type=radio], #asked *, select")) form.requestSubmit();
+  if ($("#linked").contains(event.submitter)) $("#submit").focus(); // that button is about to go
+  shown = readForm();
+  keepSearch(shown);
+  run(shown);
 });
 
 $("#sign-in").addEventListener("submit", (event) => {
   event.preventDefault();
+  $("#sign-in-note").textContent = "";
   keepToken(event.target.token.value);
   start().then(() => form.query.focus(), showError);
 });
 
-$("#views").addEventListener("change", ({ target }) => {
-  for (const view of document.querySelectorAll("[data-view]")) {
-    view.hidden = view.dataset.view !== target.value;
-  }
+addEventListener("popstate", () => {
+  if (!isSame(shown, searchInUrl())) restore();
+  followHistory();
 });
 
-addEventListener("popstate", restore);
 start().catch(showError);

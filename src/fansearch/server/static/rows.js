@@ -1,7 +1,7 @@
 // The rows: what each is, who found it, and how its score came about.
 
-import { $, el, link, plural, span, styled, tinted, words } from "./dom.js";
-import { openReader } from "./reader.js";
+import { about, readButton } from "./card.js";
+import { $, el, span, styled, tinted, words } from "./dom.js";
 
 const PARTS = {
   votes: "the providers' votes, added up",
@@ -32,8 +32,8 @@ function blank(row) {
   const item = el(
     "li",
     { className: "card" },
-    el("div", { className: "about" }),
-    el("button", { type: "button", className: "read" }, "Read"),
+    about(row),
+    readButton(row),
     el("details", {}, el("summary", {}), el("div", { className: "why" })),
   );
   item.dataset.id = row.id;
@@ -42,16 +42,11 @@ function blank(row) {
 
 function fill(item, row, best) {
   const { parts, providers } = row.explain;
-  const about = [
-    el("h3", { dir: "auto" }, link(row.url, row.title)),
-    el("p", { className: "url", title: row.url }, row.url.replace(/^https?:\/\/(www\.)?/, "")),
-    el("p", { className: "snippet", dir: "auto" }, row.snippet),
-    el("p", { className: "facts" }, facts(row)),
-  ];
-  const old = item.querySelector(".about");
-  const changed = old.textContent !== about.map((part) => part.textContent).join("");
-  if (changed) old.replaceChildren(...about);
-  item.querySelector(".read").onclick = () => openReader(row);
+  const [old, latest] = [item.querySelector(".about"), about(row)];
+  if (old.textContent !== latest.textContent) {
+    old.replaceWith(latest);
+    item.querySelector(".read").replaceWith(readButton(row));
+  }
   const finder = ([name, { rank }]) => tinted(span("chip", name, el("b", {}, `#${rank}`)), name);
   item.querySelector("summary").replaceChildren(
     span("finders", Object.entries(providers).map(finder)),
@@ -59,24 +54,6 @@ function fill(item, row, best) {
   );
   item.querySelector(".why").replaceChildren(ballots(providers), product(parts, row.score));
   return item;
-}
-
-function facts(row) {
-  const authors = row.authors ?? [];
-  const flag = (raised, text) => raised && span("flag", text);
-  return [
-    flag(row.snippet_generated, "summary written by a model"),
-    flag(row.undated, "undated"),
-    flag(row.unresolved, "unresolved redirect"),
-    ...[
-      row.published?.slice(0, 10),
-      authors.slice(0, 3).join(", ") + (authors.length > 3 ? " et al." : ""),
-      row.venue,
-      row.citations && plural(row.citations, "citation"),
-      row.doi && `DOI ${row.doi}`,
-    ].map((fact) => fact && span("", fact)),
-    row.pdf_url && link(row.pdf_url, "PDF"),
-  ];
 }
 
 /** As long as the row's share of the best score, and split by whose votes made it. */

@@ -33,7 +33,7 @@ $("#to-timeline").addEventListener("click", () => $("#providers").focus());
 function lane(name, outcome, seconds, scale) {
   const filters = Object.entries(outcome.filters ?? {});
   const notes = [
-    !isPending(outcome) && outcome.detail,
+    !isPending(outcome) && outcome.reason !== "excluded" && outcome.detail,
     outcome.caveat,
     filters.map(([kind, how]) => `${words(kind)}: ${HANDLING[how]}`).join("; "),
     outcome.dropped && `${plural(outcome.dropped, "row")} dropped for breaking a filter`,
@@ -62,6 +62,7 @@ function label(outcome) {
   const { status, reason, count } = outcome;
   if (isPending(outcome)) return "working";
   if (reason === "not_needed") return "not waited for";
+  if (reason === "no_search") return "cited nothing";
   if (status === "error" && reason) return words(reason);
   const what = hasAnswered(outcome) ? plural(count, "row") : words(status);
   return reason && !status.startsWith(reason) ? `${what}: ${words(reason)}` : what;
