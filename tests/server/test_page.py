@@ -165,6 +165,7 @@ def test_research_shows_each_sources_passages(page):
         "not read: this is a provider's text"
     )
     expect(row(page, "blocked").locator("blockquote")).to_contain_text("Varroa mites")
+    expect(page.locator("#sources > li", has_text="refused access")).to_have_count(1)
     page.get_by_label("For the model").check()
     expect(page.locator("#markdown")).to_contain_text("do not hibernate")
 
@@ -279,6 +280,13 @@ def test_an_outage_comes_into_view_and_says_each_thing_once(page, faults):
     expect(page.locator("#rows > li")).to_have_count(10)
 
 
+def test_one_failure_is_named_without_its_code(page, faults):
+    faults(serper="bad_key", serply="quota")
+    search(page, mode="thorough")
+    expect(page.get_by_role("alert")).to_have_text("No answer from serply, serper.")
+    expect(page.locator("[data-provider=serper] .status")).to_have_text("bad key")
+
+
 def test_an_index_that_was_not_waited_for_is_no_failure(page, faults):
     faults(arxiv="hang")
     search(page)
@@ -314,7 +322,7 @@ def test_markup_stays_text(page, server):
     expect(page.get_by_role("alert")).to_contain_text("ended before the search did")
 
     source = {"url": script, "title": markup, "note": markup, "passages": [markup]}
-    found = reply | {"sources": [source], "failed": [{"url": script, "error": markup}]}
+    found = reply | {"sources": [source], "failed": [{"url": "b", "error": markup}]}
     page.route("**/page/research", lambda route: route.fulfill(json=found | {"results": []}))
     page.route("**/v1/read", lambda route: route.fulfill(json=read))
     read = {"success": True, "content": markup, "note": markup, "next_offset": 9}

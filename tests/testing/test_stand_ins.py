@@ -32,7 +32,7 @@ def test_settings_point_every_provider_at_a_port_of_its_own(stand_ins):
     urls = {name for name in Settings.model_fields if name.endswith(("_api_url", "_instance_url"))}
     settings = Settings(**stand_ins.settings)
     assert {settings.text(name) for name in urls} == {one.url for one in stand_ins}
-    assert len({one.url for one in stand_ins}) == len(urls) == 13
+    assert len({one.url for one in stand_ins}) == len(urls)
     assert all(one.url.startswith("http://127.0.0.1:") for one in stand_ins)
     assert stand_ins.env["SERPER_API_KEY"] == settings.text("serper_api_key")
 

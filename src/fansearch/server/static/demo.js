@@ -43,6 +43,7 @@ export async function startDemo(names, onError) {
   for (const button of $("#examples").querySelectorAll("button")) {
     button.onclick = () => {
       form.query.value = button.textContent;
+      $("#submit").focus(); // the examples are about to go
       form.requestSubmit();
     };
   }

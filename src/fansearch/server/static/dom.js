@@ -17,8 +17,6 @@ export function link(url, text) {
   return el("a", { href: url, target: "_blank", rel: "noopener noreferrer" }, text);
 }
 
-export const flag = (text, tone = "") => span(`flag ${tone}`, text);
-
 export function styled(element, variables) {
   for (const [name, value] of Object.entries(variables)) element.style.setProperty(name, value);
   return element;

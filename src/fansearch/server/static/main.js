@@ -37,6 +37,7 @@ function restore() {
   fillForm(shown);
   if (history.state?.ours) return run(shown);
   running.abort();
+  document.title = "fansearch";
   reset(shown.query ? "linked" : "welcome");
 }
 

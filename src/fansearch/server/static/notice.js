@@ -1,6 +1,6 @@
 // The one message above the results.
 
-import { $, el, words } from "./dom.js";
+import { $, el } from "./dom.js";
 
 const notice = $("#notice");
 
@@ -17,8 +17,12 @@ const UNMATCHED = "No passage shares the question's words, so these are the sour
 export function showNotice(text = "", { matched } = {}) {
   const grave = Object.keys(GRAVE).find((start) => text.startsWith(start));
   if (grave) return showFailure(...GRAVE[grave]);
-  show("", `${text.replace(/\([a-z_, ]+\)/g, words)} ${matched === false ? UNMATCHED : ""}`.trim());
+  show("", [withoutCodes(text), matched === false && UNMATCHED].filter(Boolean).join(" "));
 }
+
+/** The list of providers says the same in words. */
+const withoutCodes = (text) =>
+  text.replace(/No answer from [^.]*/, (sentence) => sentence.replace(/ \(.*?\)/g, "").replaceAll(";", ","));
 
 export function showFailure(title, text) {
   show("bad", el("b", {}, `${title}. `), text);

@@ -2,6 +2,7 @@
 
 import { call } from "./api.js";
 import { $, el, span, styled } from "./dom.js";
+import { facts } from "./facts.js";
 
 const dialog = $("#reader");
 const text = $("#reader-text");
@@ -62,20 +63,12 @@ function offer(label, asked) {
 
 function describe(page, asked) {
   const url = page.section ? asked.url.split("#")[0] : asked.url;
-  const facts = [
-    page.content_type === "application/pdf" && "PDF",
-    page.author,
-    page.published?.slice(0, 10),
-    page.total_tokens && `${page.total_tokens.toLocaleString("en")} tokens`,
-    page.note,
-  ];
   const jump = (label, offset) =>
     el("button", { type: "button", onclick: () => begin({ url, offset }) }, label);
   const entry = ({ heading, level, offset }) =>
     styled(el("li", {}, jump(heading, offset)), { "--level": level });
   const whole = (page.section || asked.offset) && jump("Whole page", 0);
-  const shown = facts.map((fact) => fact && span("", fact));
-  $("#reader-about").append(el("p", { className: "facts" }, shown, whole));
+  $("#reader-about").append(facts(page, whole));
   if (!page.outline?.length) return;
   const summary = el("summary", {}, span("opener", "Contents"));
   $("#reader-about").append(el("details", {}, summary, el("ul", {}, page.outline.map(entry))));

@@ -4,7 +4,10 @@ import { about, readButton } from "./card.js";
 import { $, el } from "./dom.js";
 
 export function showSources(sources, failed) {
-  $("#sources").replaceChildren(...sources.map(withPassages), ...failed.map(unread));
+  // A page that failed is among the sources too where a provider gave some of its text.
+  const withError = (source) => ({ ...failed.find(({ url }) => url === source.url), ...source });
+  const others = failed.filter(({ url }) => !sources.some((source) => source.url === url));
+  $("#sources").replaceChildren(...sources.map(withError).map(withPassages), ...others.map(unread));
 }
 
 function withPassages(source) {
@@ -13,4 +16,4 @@ function withPassages(source) {
 }
 
 const unread = ({ url, error }) =>
-  el("li", { className: "card unread" }, about({ url, title: "Not read", snippet: error }));
+  el("li", { className: "card unread" }, about({ url, title: "Not read", error }));

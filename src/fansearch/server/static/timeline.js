@@ -3,6 +3,7 @@
 import { $, duration, el, plural, span, styled, tinted, words } from "./dom.js";
 
 const HANDLING = { native: "applied by it", enforced: "enforced here", not_honoured: "not honoured" };
+const REASONS = { not_needed: "not waited for", no_search: "cited nothing", slow: "too slow" };
 
 export const hasAnswered = ({ status }) => status === "ok" || status === "empty";
 export const isLeftOut = ({ status, reason }) => status === "skipped" || reason === "not_needed";
@@ -61,8 +62,7 @@ function tone(outcome) {
 function label(outcome) {
   const { status, reason, count } = outcome;
   if (isPending(outcome)) return "working";
-  if (reason === "not_needed") return "not waited for";
-  if (reason === "no_search") return "cited nothing";
+  if (reason in REASONS) return REASONS[reason];
   if (status === "error" && reason) return words(reason);
   const what = hasAnswered(outcome) ? plural(count, "row") : words(status);
   return reason && !status.startsWith(reason) ? `${what}: ${words(reason)}` : what;

@@ -41,7 +41,7 @@ def _title(sections: Sequence[Section]) -> str:
 def _paragraph(text: str) -> str:
     if text.startswith("## "):
         return f"<h2>{escape(text[3:])}</h2>"
-    tag = "pre" if ">>> " in text else "p"
+    tag = "pre" if ">>> " in text or text.startswith("|") else "p"
     return f"<{tag}>{escape(text)}</{tag}>"
 
 
