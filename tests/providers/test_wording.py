@@ -256,3 +256,28 @@ def test_questions_beat_the_any_word_query(shared):
     score = judged_score(shared, "cranfield")
     assert min(score.ours, score.shuffled) > score.any_word
     assert (score.without_rows, score.requests) == (0, 1)
+
+
+@pytest.mark.parametrize(
+    ("text", "terms"),
+    [
+        ("How does Monte Carlo sampling work?", ["Monte Carlo", "sampling", "work"]),
+        ("Does New York tax remote workers?", ["New York", "tax", "remote", "workers"]),
+        (
+            "Compare Adam with plain gradient descent",
+            ["Compare", "Adam", "plain", "gradient", "descent"],
+        ),
+        ("Python Django tutorial", ["Python", "Django", "tutorial"]),
+        (
+            "Deep Residual Learning for Image Recognition",
+            ["Deep", "Residual", "Learning", "Image", "Recognition"],
+        ),
+        (
+            "Can you find me studies showing whether coffee causes cancer?",
+            ["coffee", "causes", "cancer"],
+        ),
+        ("most recent common ancestor", ["recent", "common", "ancestor"]),
+    ],
+)
+def test_names_stay_together_where_a_wrong_one_costs_little(text, terms):
+    assert keywords(text, 0).strongest(10, names=True) == terms

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import NamedTuple
 
-from fansearch.providers.common.keywords import Keywords, all_but_one, keywords
+from fansearch.providers.common.keywords import Keywords, all_but_one, keywords, two_of_three
 from fansearch.query.fields import DATE_RANGE, FIELDS
 from fansearch.query.grammar import any_of, without_filters
 from fansearch.query.model import NO_OPERATORS, Operators
@@ -64,11 +64,11 @@ def arxiv_search(typed: str, operators: Operators) -> Search:
     title = asked.title if asked.title.count(" ") >= len(asked.words) > 1 else ""
     if asked.need == "some":
         asked = asked._replace(words=tuple(part for word in asked.words for part in _parts(word)))
-    words = asked.strongest(MAX_WORDS)
+    words = asked.strongest(MAX_WORDS, names=True)
     loose = _loosely(list(dict.fromkeys(filter(None, map(_term, words)))), asked)
     if loose and title:
         loose = [any_of([_bracketed(loose, []), _term(title, "ti")])]
-    is_cut = len(words) < len(asked.words)
+    is_cut = len(words) == MAX_WORDS < len(asked.words)
     return Search((*bound, *loose), tuple(excluded), tuple(words), title, is_cut)
 
 
@@ -82,9 +82,8 @@ def _loosely(terms: list[str], asked: Keywords) -> list[str]:
     if asked.need == "most" and len(terms) > 1:
         return [all_but_one(terms, " AND ")]
     if asked.need == "some" and len(terms) > 2:
-        # Terms from two of three groups. Each is written twice, so all weigh alike.
-        return [any_of([t for at, t in enumerate(terms) if at % 3 != out]) for out in (2, 1, 0)]
-    return terms
+        return two_of_three(terms)
+    return terms if asked.need == "all" or not terms else [any_of(terms)]
 
 
 def _clauses(

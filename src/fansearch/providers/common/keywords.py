@@ -3,9 +3,11 @@
 import re
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import dropwhile
 from typing import Literal, NamedTuple
 
 from fansearch.query.fields import without_fields
+from fansearch.query.grammar import any_of
 from fansearch.query.identifiers import split_identifiers
 from fansearch.query.model import NO_OPERATORS, Clause, Filter, Query
 from fansearch.ranking.words import FOREIGN_WORDS, STOP_WORDS, stem
@@ -19,13 +21,15 @@ _TALK = re.compile(
     r"""(?ix)(?<![^\s(])(?:
         what(?:['’]?s|\ is)\ new(?=\ (?:in|on|with|about)\ )
         | (?:the\ )?(?:best|easiest|right)\ ways?\ (?:to|of)
-        | (?:most\ recent|latest|newest|recent)
+        | (?:most\ recent|latest|newest|recent)(?!\ common\ )
           (?:\ (?:advances|developments|findings|news|progress|research|results|studies|work))?
         | (?:(?:academic|arxiv|key|new|research|scholarly|scientific)\ )?
           (?:articles|information|literature|papers|an?\ paper|preprints|publications|references
              |research|studies)
-          \ (?:on|about|regarding|concerning|discussing|that)
-        | (?:find|give|show|tell)\ me | (?:i\ am|i['’]m)\ looking\ for | please | (?:on|from)\ arxiv
+          \ (?:on|about|regarding|concerning|discussing|showing|examining|that)
+        | (?:the\ )?(?:current\ )?state[ -]of[ -]the[ -]art\ (?:in|of|on|for) | explained[.?]?$
+        | (?:(?:can|could)\ you\ )?(?:find|give|show|tell)\ me
+        | (?:i\ am|i['’]m)\ looking\ for | please | (?:on|from)\ arxiv
         | ^(?:explain|describe|summari[sz]e|(?:look|search)(?:ing)?\ (?:for|up))
     )(?![\w-])"""
 )
@@ -33,6 +37,7 @@ _PAPERS = re.compile(r" (?:arxiv |research )?papers(?=(?: \d{4})?[.?]?$)")
 _NAMED_PAPERS = re.compile(r"(?:^|\b[Tt]he )\w+ papers")  # the Panama papers
 _TIMELY = re.compile("(?i)latest|new|recent|articles|papers|preprints|research|studies")
 _YEAR = re.compile(r"(?:(?<= )(?:in|from|since) 20[2-9]\d\b|(?<= )20[2-9]\d(?=[.?]?$))")
+_CAPITALS = re.compile(r"(?<![^\s(])[A-Z][a-z]++(?: [A-Z][a-z]++)+(?![\w-])")
 _CLITIC = re.compile(r"(?i)^(?:[cdjlmnst]|qu|dell|nell)'(?=[aeiouhéè])|'(?:s|re|ve|ll|d|m)$")
 _WORD = re.compile(r"\b(?:IS NOT [A-Z]++|NOT (?:NULL|IN|EXISTS))\b|\S++")  # SQL stays whole
 _PUNCTUATION = "\"'“”„‘«»()[]{}<>,;:?!¿¡…—–*`。、，？！「」"
@@ -41,8 +46,8 @@ _FUNCTION_WORDS = STOP_WORDS | frozenset(
     other over per shall thus under upon used using very via whether whose within""".split()  # noqa: SIM905
 )
 _FOREIGN_FUNCTION_WORDS = FOREIGN_WORDS | frozenset(
-    """au aux ce comment cómo cosa cual cuál die es für hoe perché pourquoi qual quel quelle qué qui
-    sind sont um van warum wat welche wer zum в во и из как какие какой на о по почему с такое что
+    """au aux ce comment cómo cosa cual cuál die es für hoe im perché pourquoi qual quel quelle qué
+    qui sind sont um van warum wat welche wer zum в во и из как какие какой на о по почему с такое что
     это для""".split()  # noqa: SIM905
 )
 _QUESTION = re.compile(
@@ -56,11 +61,19 @@ class Keywords(NamedTuple):
     words: tuple[str, ...]
     need: Literal["all", "most", "some"]  # how many a row must have; "most" is all but one
     title: str = ""  # the text whole, where it could be a name or a title
+    names: tuple[str, ...] = ()  # of several words, such as "Monte Carlo"
 
-    def strongest(self, count: int) -> list[str]:
-        """Those likely to be rarest: names and codes first, and then the longest."""
-        ranked = sorted(self.words, key=lambda word: (word[1:] == word[1:].lower(), -len(word)))
-        return sorted(ranked[:count], key=self.words.index)
+    def strongest(self, count: int, *, names: bool = False) -> list[str]:
+        """Those likely to be rarest: codes first, and then the longest.
+
+        With `names`, a name is one term where not all must match: "Python Django" may be two.
+        """
+        words = self.words
+        if names and self.names and self.need != "all":
+            name_of = {word: name for name in self.names for word in name.split()}
+            words = tuple({name_of.get(word, word): None for word in words})
+        ranked = sorted(words, key=lambda word: (word[1:] == word[1:].lower(), -len(word)))
+        return sorted(ranked[:count], key=words.index)
 
 
 def subject(query: Query) -> str:
@@ -123,7 +136,12 @@ def keywords(text: str, marked: int) -> Keywords:
     elif len(words) <= (FEW if is_sentence else SEVERAL):
         need = "most"
     may_be_title = asked == text and len(typed) <= LONGEST_TITLE and not _QUESTION.fullmatch(text)
-    return Keywords(words, need, text if may_be_title else "")
+    return Keywords(words, need, text if may_be_title else "", _names(asked, kept))
+
+
+def two_of_three(terms: Sequence[str]) -> list[str]:
+    """Conditions for rows with terms from two of three groups. Each term stands in two."""
+    return [any_of([t for at, t in enumerate(terms) if at % 3 != out]) for out in (2, 1, 0)]
 
 
 def all_but_one(terms: Sequence[str], both: str) -> str:
@@ -150,6 +168,15 @@ def _is_name(talk: re.Match[str]) -> bool:
     """A capital that begins no sentence makes a name or a title: "Recent Advances"."""
     words = talk[0].split()[0 if talk.start() else 1 :]
     return any(word.istitle() and word[0] != "I" for word in words)
+
+
+def _names(text: str, kept: list[str]) -> tuple[str, ...]:
+    """Capitals show a name only beside keywords that have none, and not as a sentence's start."""
+    if not any(word.islower() for word in kept):
+        return ()
+    runs = (run for run in _CAPITALS.finditer(text) if run.start() or run[0].count(" ") > 1)
+    names = (" ".join(dropwhile(lambda word: word not in kept, run[0].split())) for run in runs)
+    return tuple(name for name in names if " " in name)
 
 
 def _words(text: str) -> list[str]:
