@@ -59,9 +59,9 @@ def test_only_its_own_registry_can_say_that_an_identifier_does_not_exist():
         ("arXiv:2403.01234", "https://arxiv.org/abs/2403.01234"),
         ("10.5555/pump.77", "https://doi.org/10.5555/pump.77"),
     ):
-        text = told(query, serper=EMPTY, crossref=EMPTY)
+        text = told(query, serper=EMPTY, openalex=EMPTY)
         assert "No results found" not in text
-        assert "went to serper, crossref" in text
+        assert "went to serper, openalex" in text
         assert f"Try reading {url}" in text
 
 

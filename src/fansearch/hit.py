@@ -1,10 +1,26 @@
 """One provider's view of one page or paper: what providers produce and ranking consumes."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
+
+from fansearch.standing import Standing
 
 Kind = Literal["web", "papers", "reference"]
 """What a provider covers: the general web, scholarly works, or an encyclopedia."""
+
+Version = Literal["published", "accepted", "preprint"]
+
+
+class OpenCopy(NamedTuple):
+    """A place where an index says that a paper's text can be read."""
+
+    url: str
+    version: Version | None
+    pdf: bool
+
+    def faults(self) -> tuple[int, bool]:
+        """For sorting: the final text before earlier ones, and of each the PDF before the page."""
+        return ("published", "accepted", None, "preprint").index(self.version), not self.pdf
 
 
 @dataclass(slots=True)
@@ -23,6 +39,11 @@ class Hit:
     generated: bool = False  # the snippet is a model's words, not the page's
     unresolved: bool = False  # the URL is a redirect whose target is unknown
     text: str = ""  # all that it sent of the page, untidied, where the snippet is only a part
+    standing: Standing | None = None
+    minor: bool = False  # a figure, a peer review, front matter or the like
+    copies: tuple[OpenCopy, ...] = ()  # of a paper that was looked up by its identifier
+    pmid: str | None = None
+    pmcid: str | None = None
 
 
 class Hits(list[Hit]):

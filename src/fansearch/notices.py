@@ -10,12 +10,15 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import TYPE_CHECKING
 
 from fansearch.errors import NOT_SEARCHED
-from fansearch.query.identifiers import split_identifiers
+from fansearch.query.identifiers import Identifier, split_identifiers
+from fansearch.query.relations import Relations, split_relations
+from fansearch.standing import MARKS
 from fansearch.untrusted import as_text, quoted
 
 if TYPE_CHECKING:
     from fansearch.results import Outcome, Results
 
+_REGISTRIES = {"doi": "crossref", "arxiv": "arxiv"}  # who can tell that an identifier is not in use
 _RETRY = "Try again later"
 _LONGEST_REPORT = 380  # characters
 _ENOUGH_ROWS = 5  # with this many, what one provider missed is not worth a model's attention
@@ -41,6 +44,7 @@ def notice(results: Results) -> str:
 def _outages(results: Results) -> Iterator[str]:
     if not results.searched:
         yield f"NOT SEARCHED. {NOT_SEARCHED}"
+        yield from _who_could(results)
         return
     if not results.answered:
         yield "SEARCH UNAVAILABLE: this is an outage, not a sign that nothing exists."
@@ -67,11 +71,47 @@ def remarks(results: Results) -> Iterator[str]:
             yield "No other rows came."
     if names := _names(results, lambda it: it.stand_in):
         yield f"No web provider is set up, so the query went to {names}, without a key."
+    yield from _paper_remarks(results)
     yield from _filter_remarks(results)
     if dropped := sum(outcome.dropped for outcome in outcomes.values()):
         yield f"Dropped {dropped} row{'s' * (dropped > 1)} that broke a filter."
     if any(row.get("undated") for row in results):
         yield "Rows marked undated may lie outside the dates asked for."
+
+
+def _paper_remarks(results: Results) -> Iterator[str]:
+    totals = [(it.total, name) for name, it in results.providers.items() if it.total]
+    if results and totals and (most := max(totals))[0] > len(results):
+        yield f"{most[1]} counts {most[0]} such papers; add words or dates to see others."
+    for flag, mark in MARKS.items():
+        if ids := [row["id"] for row in results if row.get(flag)]:
+            yield f"{mark}: {', '.join(ids)}."
+
+
+def _who_could(results: Results) -> Iterator[str]:
+    """The indexes that are off, and that know citations or PubMed's ids."""
+    citation, known = _relations(results).citation, results.providers
+    schemes = {paper.scheme for paper in _papers(results)}
+    able = ["openalex"] if "arxiv" in schemes else ["openalex", "europepmc"]
+    off = [name for name in able if name not in known or known[name].reason == "off"]
+    if citation and citation.row_id and any(citation.row_id in it.detail for it in known.values()):
+        return  # the row is what is missing
+    if off and (citation or schemes & {"pmid", "pmcid"}):
+        what = "follow citations" if citation else "look it up"
+        yield f"Enable {' or '.join(off)} to {what}: name it in FANSEARCH_EXTRA_PROVIDERS."
+
+
+def _relations(results: Results) -> Relations:
+    try:
+        return split_relations(results.query)
+    except ValueError:  # in `Results` that a caller made
+        return Relations((), None, results.query)
+
+
+def _papers(results: Results) -> tuple[Identifier, ...]:
+    """Those that the query names, to look up or to follow."""
+    _, citation, rest = _relations(results)
+    return (citation.paper,) if citation and citation.paper else split_identifiers(rest)[0]
 
 
 def _filter_remarks(results: Results) -> Iterator[str]:
@@ -110,12 +150,11 @@ def found_nothing(results: Results) -> bool:
 
 def _witnesses(results: Results) -> list[str]:
     """Those whose empty answer counts. For an identifier, only its own registry's does."""
-    # The provider "arxiv" has its scheme's name. No provider holds every DOI.
-    schemes = {it.scheme for it in split_identifiers(results.query)[0]}
+    needed = {_REGISTRIES.get(paper.scheme) for paper in _papers(results)}
     return [
         name
         for name, it in results.providers.items()
-        if it.answered and not it.caveat and not _lacked_a_filter(it) and schemes <= {name}
+        if it.answered and not it.caveat and not _lacked_a_filter(it) and needed <= {name}
     ]
 
 
@@ -125,9 +164,12 @@ def _lacked_a_filter(outcome: Outcome) -> bool:
 
 def _what_to_try(results: Results) -> str:
     outcomes = results.providers.values()
-    if identifiers := split_identifiers(results.query)[0]:
-        asked, url = _names(results, lambda it: it.answered), as_text(identifiers[0].url)
-        return f"The identifier went to {asked}, which may lack it. Try reading {url}"
+    asked, others = _names(results, lambda it: it.answered), list(_who_could(results))
+    if _relations(results).citation:
+        return " ".join([f"The report from {asked} says why.", *others])
+    if papers := _papers(results):
+        advice = f"Try reading {as_text(papers[0].url)}"
+        return " ".join([f"The identifier went to {asked}, which may lack it.", *others, advice])
     if names := _names(results, lambda it: bool(it.caveat)):
         return f"Try other words: the report from {names} says how."
     if any(map(_lacked_a_filter, outcomes)):

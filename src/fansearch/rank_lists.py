@@ -16,6 +16,7 @@ from fansearch.ranking.listing import Listing, Row
 from fansearch.ranking.pipeline import rank_listings
 from fansearch.setting_types import Weights
 from fansearch.settings import weights_in_environment
+from fansearch.standing import MARKS
 
 Lists = Mapping[str, Iterable[Mapping[str, Any]]]
 
@@ -33,9 +34,10 @@ def rank(
     """The rows that `search()` would return had each provider given its list in `lists`.
 
     A row needs a `url`, and may have `title`, `snippet`, `published`, `authors`, `doi`, `pdf_url`,
-    `citations` and `venue`. One without a usable URL is skipped. Snippets under `google_grounded`
-    count as a model's words unless the row has `"snippet_generated": False`. A provider that we do
-    not know weighs 1; `FANSEARCH_WEIGHTS`, and above that `weights`, change any weight.
+    `citations`, `venue` and flags such as `retracted`. One without a usable URL is skipped.
+    Snippets under `google_grounded` count as a model's words unless the row has
+    `"snippet_generated": False`. A provider that we do not know weighs 1; `FANSEARCH_WEIGHTS`, and
+    above that `weights`, change any weight.
     """
     parsed = parse_query(query, max_results=max_results)
     try:
@@ -76,6 +78,7 @@ def _hit(row: object, grounded: bool, now: datetime) -> Hit | None:
     if hit:
         hit.generated = bool(row.get("snippet_generated", grounded))
         hit.unresolved = bool(row.get("unresolved", REDIRECT_PATH in hit.url))
+        hit.standing = next((flag for flag in MARKS if row.get(flag) is True), hit.standing)
     authors = row.get("authors")
     return as_paper(
         hit,

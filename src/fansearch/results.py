@@ -36,6 +36,7 @@ class Outcome:
     filters: dict[str, Handling] = field(default_factory=dict)
     stand_in: bool = False  # asked only because no general-web provider is set up
     caveat: str = ""  # how the question was narrowed for it, and what to try
+    total: int | None = None  # the papers that it has for `cites:` or `references:`, shown or not
 
     def __post_init__(self) -> None:
         self.detail = self.detail and _without_repeats(one_line(self.detail))

@@ -7,12 +7,14 @@ from hypothesis import strategies as st
 from fansearch.errors import SettingsError
 from fansearch.http.messages import Response
 from fansearch.providers.base import Rate
+from fansearch.providers.crossref_work import PAPER_TYPES
 from fansearch.query.parse import parse_query
 from fansearch.settings import Settings
 from fansearch.testing.formats import FORMATS
 from fansearch.testing.messages import Received
 
 RICH = '"spring tide" moon OR sun -myth intitle:height site:x.org filetype:pdf'
+TYPES = ",".join(f"type:{kind}" for kind in PAPER_TYPES)
 MARCH = {"after": "2025-03-01", "before": "2025-03-31"}
 
 
@@ -32,6 +34,7 @@ MARCH = {"after": "2025-03-01", "before": "2025-03-31"}
         ("exa", "query", "spring tide moon sun height"),
         ("tavily", "query", '"spring tide" moon sun height'),
         ("youcom", "query", '"spring tide" moon OR sun height -myth filetype:pdf'),
+        ("europepmc", "query", '"spring tide" (moon OR sun) height NOT myth'),
         ("openalex", "search", '"spring tide" (moon OR sun) height NOT myth'),
         (
             "arxiv",
@@ -78,7 +81,13 @@ def test_text_is_never_a_command(name, text, field, sent, ask):
         ("youcom", {"recency": "hour"}, {"freshness": "day"}, False),
         ("tavily", MARCH, {"start_date": "2025-03-01", "end_date": "2025-03-31"}, True),
         ("exa", {"recency": "week"}, {"startPublishedDate": "2026-06-08T00:00:00.000Z"}, True),
-        ("crossref", {"recency": "week"}, {"filter": "from-pub-date:2026-06-08"}, True),
+        ("crossref", {"recency": "week"}, {"filter": f"from-pub-date:2026-06-08,{TYPES}"}, True),
+        (
+            "europepmc",
+            MARCH,
+            {"query": "FIRST_PDATE:[2025-03-01 TO 2025-03-31] AND tides"},
+            True,
+        ),
         ("openalex", {"before": "2020"}, {"filter": "to_publication_date:2020-12-31"}, True),
         (
             "arxiv",

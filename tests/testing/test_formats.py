@@ -21,6 +21,7 @@ REASONS = {
     "quota": "quota",
 }
 OWN_REASONS = {
+    "europepmc": {"bad_key": "blocked"},
     "searxng": {"bad_key": "misconfigured", "quota": "no rows"},
     "arxiv": {"bad_key": "blocked", "quota": "rate_limit"},
     "crossref": {"bad_key": "blocked"},
@@ -95,7 +96,7 @@ def test_a_row_of_ones_own_arrives_intact(search, stand_ins, name):
     assert hit.title == ("arxiv.org" if name == "google_grounded" else ROW["title"])
     if name == "crossref":
         assert hit.url == "https://doi.org/10.5555/bees"
-    elif name != "wikipedia":
+    elif name not in ("wikipedia", "europepmc"):
         assert hit.url == ROW["url"]
     if name not in ("google_grounded", "wikipedia", "duckduckgo"):
         assert hit.published.startswith("2024-03-04")

@@ -36,6 +36,7 @@ class StoredPage:
     transient: bool = False
     filters: list[Filter] | None = None  # of its query, on which its caveat depends
     follow_up: dict[str, Any] = field(default_factory=dict)  # how the next query differs
+    total: int | None = None
 
     @classmethod
     def of(cls, page: Page, provider: ConfiguredProvider, query: Query) -> Self:
@@ -52,6 +53,7 @@ class StoredPage:
             page.transient,
             sorted(query.filters),
             {n: value for n in names if (value := getattr(page.next, n)) != getattr(query, n)},
+            page.total,
         )
 
     def next_query(self, query: Query) -> Query | None:
@@ -65,7 +67,8 @@ class StoredPage:
 def page_key(provider: ConfiguredProvider, query: Query, request: Request) -> str:
     """The same for all queries that make the same request."""
     parts = (provider.identity, query.vertical, query.country, query.language, request.url)
-    return sha256(repr((*parts, request.headers, request.body)).encode()).hexdigest()[:32]
+    asked = (*parts, request.headers, request.body, *query.authors)  # names also sift the reply
+    return sha256(repr(asked).encode()).hexdigest()[:32]
 
 
 def lifetime(provider: ConfiguredProvider, query: Query) -> float:
@@ -98,23 +101,24 @@ def save_page(
 def remember_ids(store: Store, memory: Store, rows: Iterable[Mapping[str, Any]]) -> None:
     """A link that only a grounded model gave never leaves this process's memory.
 
-    A PDF has an entry of its own, so that a later row without one does not erase it.
+    A PDF and a DOI have entries of their own, so that a later row without one does not erase it.
     """
     shared: dict[str, dict[str, str]] = {}
     private: dict[str, dict[str, str]] = {}
     for row in rows:
         entries = private if _GROUNDED.issuperset(row["sources"]) else shared
         entries[row["id"]] = {"url": row["url"]}
-        if "pdf_url" in row:
-            entries[f"{row['id']}.pdf"] = {"pdf_url": row["pdf_url"]}
+        for fact in row.keys() & {"pdf_url", "doi"}:
+            entries[f"{row['id']}.{fact[:3]}"] = {fact: row[fact]}
     for where, entries in (store, shared), (memory, private):
         if entries:
             where.save("sources", entries, ID_SECONDS)
 
 
 async def recall_id(store: Store, memory: Store, row_id: str) -> dict[str, str] | None:
-    """The `url` of a row that a search returned, and any `pdf_url`."""
+    """The `url` of a row that a search returned, and any `pdf_url` and `doi`."""
     for where in store, memory:
         if found := await where.load("sources", row_id, dict[str, str]):
-            return found | (await where.load("sources", f"{row_id}.pdf", dict[str, str]) or {})
+            found |= await where.load("sources", f"{row_id}.pdf", dict[str, str]) or {}
+            return found | (await where.load("sources", f"{row_id}.doi", dict[str, str]) or {})
     return None

@@ -83,6 +83,13 @@ class SearchRequest:
     def time_left(self) -> float:
         return self.started_at + self.deadline - clock.monotonic()
 
+    def narrowed(self, query: Query) -> "SearchRequest":
+        """With a query that says more than the first, and so may rule out more providers."""
+        whys = {it.name: why for it in self.providers if (why := it.api.cannot_serve(query))}
+        unable = {name: Outcome("skipped", "cannot_serve", why) for name, why in whys.items()}
+        able = tuple(it for it in self.providers if it.name not in whys)
+        return replace(self, query=query, providers=able, skipped={**self.skipped, **unable})
+
 
 def make_request(
     enabled: EnabledProviders, text: str, max_results: int, exclude: Names, options: Options

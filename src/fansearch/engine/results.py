@@ -66,6 +66,7 @@ def _outcome(result: ProviderResult, hits: Sequence[Hit], query: Query) -> Outco
         return Outcome("error", "inconclusive", partial)
     outcome = Outcome("ok" if hits else "empty", cached=result.cached)
     outcome.caveat = next((page.caveat for page in pages if page.caveat), "")
+    outcome.total = sum(page.total or 0 for page in pages) or None
     if partial:
         outcome.reason, outcome.detail = "partial", partial
     elif result.error:

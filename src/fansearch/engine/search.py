@@ -51,6 +51,9 @@ class Engine:
     ) -> Results:
         """`on_progress` gets the results so far, each time a provider ends before the last."""
         store, memory = self.stores()
+        if (citation := request.query.citation) and citation.row_id:
+            citation = citation.of_row(await self.recall(citation.row_id))
+            request = request.narrowed(replace(request.query, citation=citation))
 
         def report(found: list[ProviderResult]) -> Results:
             results = build_results(request, found, self.providers, store)
@@ -146,7 +149,7 @@ class FanOut:
         key = (
             page,
             query.depth,
-            query.filters,
+            query if query.citation else query.filters,  # its first request shows only the paper
             request.fresh,
             request.priority,
             provider.fetch_key,

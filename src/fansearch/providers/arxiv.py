@@ -1,13 +1,15 @@
 """arXiv: preprints, as an Atom feed."""
 
+import re
 from collections.abc import Sequence
 from datetime import date, datetime
 from xml.etree.ElementTree import Element, ParseError, fromstring
 
 from fansearch.hit import Hit
 from fansearch.http.messages import Request, Response
-from fansearch.providers.arxiv_query import MAX_WORDS, Search, arxiv_search
+from fansearch.providers.arxiv_query import MAX_WORDS, Search, arxiv_search, author_term
 from fansearch.providers.base import Failure, Page, Provider, Rate
+from fansearch.providers.common.citations import by_authors, none_related
 from fansearch.providers.common.keywords import no_words, some_words, subject, without_identifiers
 from fansearch.providers.common.lookups import ONLY_LOOKED_UP, listing
 from fansearch.providers.common.replies import bounded, refusal, unreadable
@@ -15,6 +17,7 @@ from fansearch.providers.common.requests import get
 from fansearch.providers.common.rows import MAX_ROWS, as_paper, collect, iso_date, make_hit
 from fansearch.query.identifiers import parse_identifier
 from fansearch.query.model import Filter, Query
+from fansearch.query.relations import split_relations
 from fansearch.ranking.abstracts import best_papers
 
 SPARE_ROWS = 15  # asked for beyond those wanted, to choose from
@@ -23,6 +26,13 @@ COOL_DOWN = 300
 _ATOM = "{http://www.w3.org/2005/Atom}"
 _ARXIV = "{http://arxiv.org/schemas/atom}"
 _FIRST_DAY = date(1986, 1, 1)
+# arXiv has no field for it: authors say so in the comment or the abstract of a last version.
+_WITHDRAWN = (
+    r"(?i)(?:^\W*|[.:;] +)(?:(?:th(?:is|e) )?(?:article|draft|manuscript|paper|preprint|submission"
+    r"|work) (?:(?:has been|is(?: being)?|was) )?withdrawn|we (?:have withdrawn|withdraw) "
+    r"(?:this|the|our) (?:article|manuscript|paper)"
+    r"|withdrawn(?:\W*$| (?:by|due|because|as) |[.:,;]))"
+)
 _THROTTLED = "arXiv is throttling requests."
 _REFUSED = (
     "arXiv is refusing this client, or throttling it. If this lasts, try another network or "
@@ -38,7 +48,7 @@ class Arxiv(Provider):
     weight = 0.9
     kind = "papers"
     verticals = frozenset({"web", "scholar"})
-    filters = frozenset({"phrase", "exclude_word", "intitle", "date"})
+    filters = frozenset({"phrase", "exclude_word", "intitle", "date", "author"})
     opt_in = False
     home = "arxiv.org"
     home_filetypes = ("pdf",)
@@ -50,7 +60,7 @@ class Arxiv(Provider):
             fields = {"id_list": ids, "max_results": len(papers)}
         else:
             fields = {
-                "search_query": _search(query).written(*_dates(query)),
+                "search_query": _search(query).written(*_authors(query), *_dates(query)),
                 "max_results": query.depth + SPARE_ROWS,
                 "sortBy": "relevance",
             }
@@ -61,7 +71,8 @@ class Arxiv(Provider):
         if response.status in (406, 429, 503):
             advice = _REFUSED if response.status == 406 else _THROTTLED
             raise Failure("rate_limit", refusal(self, response).message, advice, COOL_DOWN)
-        entries = _entries(response.body if query.named("arxiv") else _best(response.body, query))
+        is_final = query.authors or query.named("arxiv")
+        entries = _entries(response.body if is_final else _best(response.body, query))
         if entries and "/api/errors" in entries[0].findtext(f"{_ATOM}id", ""):
             message = bounded(entries[0].findtext(f"{_ATOM}summary")) or "arXiv refused the query."
             raise Failure("server_error" if response.status >= 500 else "bad_query", message)
@@ -69,11 +80,13 @@ class Arxiv(Provider):
             raise refusal(self, response)
         if entries is None:
             raise unreadable(self, response, "an Atom feed")
-        hits = collect(entries, lambda entry: _hit(entry, query.now))
+        entries = by_authors(query, entries, _names)
+        may_be_withdrawn = b"ithdraw" in response.body
+        hits = collect(entries, lambda entry: _hit(entry, query.now, may_be_withdrawn))
         return Page(hits, caveat=_caveat(query, hits))
 
     def cannot_serve(self, query: Query) -> str | None:
-        has_words = query.named("arxiv") or _search(query).conditions
+        has_words = query.authors or query.named("arxiv") or _search(query).conditions
         return super().cannot_serve(query) or (None if has_words else no_words(query))
 
     def applies(self, query: Query) -> frozenset[Filter]:
@@ -82,7 +95,11 @@ class Arxiv(Provider):
 
 def _search(query: Query) -> Search:
     text = without_identifiers(query.typed) if query.identifiers else query.typed
-    return arxiv_search(text, query.operators)
+    return arxiv_search(split_relations(text).rest if query.authors else text, query.operators)
+
+
+def _authors(query: Query) -> list[str]:
+    return [author_term(word) for name in query.authors for word in name.without_initials()]
 
 
 def _dates(query: Query) -> list[str]:
@@ -117,7 +134,8 @@ def _text(entry: bytes, tag: bytes) -> str:
 
 def _caveat(query: Query, hits: Sequence[Hit]) -> str:
     if not (papers := query.named("arxiv")):
-        return some_words(MAX_WORDS) if _search(query).is_cut and not hits else ""
+        is_cut = not hits and _search(query).is_cut
+        return some_words(MAX_WORDS) if is_cut else none_related(query, hits)
     found = {paper.value for hit in hits if (paper := parse_identifier(hit.url))}
     missing = [paper for paper in papers if paper.value not in found]
     if versioned := [paper for paper in missing if paper.version]:
@@ -137,7 +155,11 @@ def _entries(body: bytes) -> list[Element] | None:
     return feed.findall(f"{_ATOM}entry") if feed.tag == f"{_ATOM}feed" else None
 
 
-def _hit(entry: Element, now: datetime) -> Hit | None:
+def _names(entry: Element) -> list[str | None]:
+    return [name.text for name in entry.iter(f"{_ATOM}name")]
+
+
+def _hit(entry: Element, now: datetime, may_be_withdrawn: bool) -> Hit | None:
     links = {
         link.get("title") or link.get("rel"): link.get("href")
         for link in entry.findall(f"{_ATOM}link")
@@ -148,9 +170,13 @@ def _hit(entry: Element, now: datetime) -> Hit | None:
         entry.findtext(f"{_ATOM}summary"),
         iso_date(entry.findtext(f"{_ATOM}published"), now),
     )
+    if hit and may_be_withdrawn:
+        comment = " ".join(entry.findtext(f"{_ARXIV}comment", "")[:1000].split())
+        if re.search(_WITHDRAWN, comment) or re.match(_WITHDRAWN, hit.snippet):
+            hit.standing = "withdrawn"
     return as_paper(
         hit,
-        authors=[name.text for name in entry.iter(f"{_ATOM}name")],
+        authors=_names(entry),
         venue=entry.findtext(f"{_ARXIV}journal_ref"),
         doi=entry.findtext(f"{_ARXIV}doi"),
         pdf_url=links.get("pdf"),

@@ -72,6 +72,11 @@ def arxiv_search(typed: str, operators: Operators) -> Search:
     return Search((*bound, *loose), tuple(excluded), tuple(words), title, is_cut)
 
 
+def author_term(word: str) -> str:
+    """For one word of a name. arXiv's own phrase search would miss a middle initial."""
+    return _term(word, "au")
+
+
 def _parts(word: str) -> list[str]:
     """A paper may say "responsive to iron" for "iron-responsive". IL-10 stays whole."""
     parts = re.split("[-/]", word)

@@ -9,7 +9,7 @@ from urllib.parse import unquote, urlsplit
 
 from fansearch.hit import Hit, Hits, Kind
 from fansearch.http.messages import Request, Response
-from fansearch.query.model import Filter, Query, Vertical
+from fansearch.query.model import RELATIONS, Filter, Query, Vertical
 
 if TYPE_CHECKING:
     from fansearch.settings import Settings
@@ -29,6 +29,12 @@ Reason = Literal[
     "too_large",
     "timeout",
 ]
+
+_UNREAD: dict[Filter, str] = {
+    "author": "It cannot search by author, as arxiv, crossref, openalex and europepmc can.",
+    "cites": "It cannot follow citations, as openalex and europepmc can.",
+    "references": "It cannot follow references, as crossref, openalex and europepmc can.",
+}
 
 
 class Failure(Exception):
@@ -55,6 +61,7 @@ class Page:
     newest_first: bool = False  # a feed that ignored the count: the engine cuts it
     caveat: str = ""  # why few or no hits would not show that nothing exists, and what to try
     transient: bool = False  # `partial` has a passing cause, such as an engine that is down
+    total: int | None = None  # the papers that it has for `cites:` or `references:`, shown or not
 
     def __post_init__(self) -> None:
         if isinstance(self.hits, Hits) and self.hits.loss not in self.partial:
@@ -122,7 +129,12 @@ class Provider(ABC):
         """Why asking would be pointless, such as Wikipedia under `site:python.org`."""
         if query.vertical not in self.verticals:
             return f"It has no {query.vertical} search."
-        if not query.text and not self.takes_bare_operators(query):
+        if query.citation and query.citation.problem:
+            return query.citation.problem
+        if query.is_relational:
+            if lacking := query.filters & RELATIONS - self.filters:
+                return _UNREAD[min(lacking)]
+        elif not query.text and not self.takes_bare_operators(query):
             return "It needs words to look for, beside the operators."
         if not (self.home and query.filters):
             return None

@@ -11,6 +11,7 @@ from fansearch.providers.base import Provider
 from fansearch.providers.brave import Brave
 from fansearch.providers.crossref import Crossref
 from fansearch.providers.duckduckgo import DuckDuckGo
+from fansearch.providers.europepmc import EuropePmc
 from fansearch.providers.exa import Exa
 from fansearch.providers.google_grounded import GoogleGrounded
 from fansearch.providers.openalex import OpenAlex
@@ -39,6 +40,7 @@ _CLASSES: tuple[type[Provider], ...] = (
     Exa,
     DuckDuckGo,
     OpenAlex,
+    EuropePmc,
 )
 BUILT_IN: Mapping[str, type[Provider]] = {provider.name: provider for provider in _CLASSES}
 

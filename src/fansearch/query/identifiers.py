@@ -1,13 +1,15 @@
-"""Papers' identifiers, however they are written: DOIs and arXiv ids."""
+"""Papers' identifiers, however they are written: DOIs, arXiv ids, PMIDs and PMC ids."""
 
 import re
-from typing import Literal, NamedTuple
+from collections.abc import Mapping
+from typing import Any, Literal, NamedTuple
 from urllib.parse import quote, unquote
 
-Scheme = Literal["doi", "arxiv"]
+Scheme = Literal["doi", "arxiv", "pmid", "pmcid"]
 
 MAX_IDENTIFIERS = 100
 ARXIV_DOI = "10.48550/arxiv."
+FORMS = "a DOI (10.1038/nature14539), arXiv:1706.03762, PMID:26017442 or PMC4567890"
 
 _MONTH = "(?:0[1-9]|1[0-2])"
 _ARCHIVE = """(?:
@@ -32,6 +34,17 @@ _WRITTEN = rf"""(?aix)
         (?P<version>v\d{{1,3}})?(?:\.pdf)?(?!\w|\.\d)
         (?(arxiv_link)/?(?:[?\#][!-~]*)?)(?:\ ?\[[a-z-]++(?:\.[a-z-]++)?\])?
       |
+        (?P<pubmed_link>(?:https?://)?(?:\w++\.)?(?:
+            (?<=pubmed\.)ncbi\.nlm\.nih\.gov/ | ncbi\.nlm\.nih\.gov/(?:pubmed|(?:pmc/)?articles)/
+            | europepmc\.org/(?:(?:article|abstract)/(?:med|pmc(?=/pmc))|articles)/
+        ))?
+        (?:
+            (?(pubmed_link)|pmid\ ?[:\#]?\ ?)(?P<pmid>[1-9]\d{{0,8}})
+            | (?:pmcid\ ?:?\ ?(?:pmc)?|pmc:\ ?(?:pmc)?|pmc(?(pubmed_link)|(?=\d{{5}})))
+              (?P<pmcid>[1-9]\d{{0,8}})
+        )
+        (?!\w|[.-]\d)(?(pubmed_link)(?:[/?\#][!-~]*)?)
+      |
         (?:
             (?:doi:\ ?)?(?P<doi_link>
                 (?:https?://)?(?:(?:dx\.|www\.)?doi\.org|[\w.-]++/doi(?:/[a-z]++)?)/
@@ -41,7 +54,17 @@ _WRITTEN = rf"""(?aix)
         (?P<doi>10\.\d{{4,9}}(?:\.\d++)*(?:/|%2f)[^\x00-\x20\x7f-\U0010ffff",|\\]++)
     )
 """
-_DIGITS = re.compile(r"\d{4}")
+_DIGITS = re.compile(r"\d{4}|PMID|pmid")
+_ANNOUNCED = re.compile(
+    r"(?i)(?:doi|pmid|pmcid):(?: \d)?\S*|arxiv:(?: ?[\d.v]*|[^\s\d]*\d\S*)|10\.\d{4,9}/\S*"
+)
+_LABELS = {"doi": "doi:", "arxiv": "arXiv:", "pmid": "PMID:", "pmcid": ""}
+_PAGES = {
+    "doi": "https://doi.org/{}",
+    "arxiv": "https://arxiv.org/abs/{}",
+    "pmid": "https://pubmed.ncbi.nlm.nih.gov/{}/",
+    "pmcid": "https://pmc.ncbi.nlm.nih.gov/articles/{}/",
+}
 _OPENING = {")": "(", "]": "[", "}": "{", ">": "<"}
 _WRAPPING = " \t\r\n\ufeff.,;:!?'\"`*“”‘’()[]{}<>。"
 
@@ -50,29 +73,39 @@ class Identifier(NamedTuple):
     """Equal for every way of writing it."""
 
     scheme: Scheme
-    value: str  # in lower case, without label or version: "10.1038/nature14539", "2403.01234"
+    value: str  # without label or version: "10.1038/nature14539", "2403.01234", "PMC4567890"
     version: str = ""  # of an arXiv paper, where one was named: "v2"
 
     def __str__(self) -> str:
-        return f"{'doi' if self.scheme == 'doi' else 'arXiv'}:{self.value}{self.version}"
+        return _LABELS[self.scheme] + self.value + self.version
 
     @property
     def doi(self) -> str:
-        """Every arXiv paper has a DOI too."""
-        return self.value if self.scheme == "doi" else ARXIV_DOI + self.value
+        """Every arXiv paper has a DOI too. Empty for PubMed's ids."""
+        return {"doi": self.value, "arxiv": ARXIV_DOI + self.value}.get(self.scheme, "")
 
     @property
     def url(self) -> str:
         """The page at which its registry shows it, or sends a reader on."""
-        if self.scheme == "doi":
-            return f"https://doi.org/{quote(self.value, '/:;()')}"
-        return f"https://arxiv.org/abs/{self.value}{self.version}"
+        return _PAGES[self.scheme].format(quote(self.value, "/:;()") + self.version)
 
 
 def parse_identifier(text: str) -> Identifier | None:
     """The identifier, where `text` is one and nothing more."""
     found, rest = split_identifiers(text)
     return found[0] if len(found) == 1 and not rest.strip(_WRAPPING) else None
+
+
+def check_identifier(text: str) -> None:
+    """Raises a ValueError where `text` is meant as one identifier, and is none."""
+    if _ANNOUNCED.fullmatch(text.strip()) and not split_identifiers(text)[0]:
+        raise ValueError(f"{text.strip()!r:.120} is a malformed identifier. Give {FORMS}.")
+
+
+def identifier_of(row: Mapping[str, Any]) -> Identifier | None:
+    """What names the paper of a row, whole or as it is stored; None for any other page."""
+    found = (parse_identifier(row.get(key) or "") for key in ("doi", "url", "pdf_url"))
+    return next(filter(None, found), None)
 
 
 def split_identifiers(text: str) -> tuple[tuple[Identifier, ...], str]:
@@ -82,7 +115,7 @@ def split_identifiers(text: str) -> tuple[tuple[Identifier, ...], str]:
     found: dict[Identifier, None] = {}
 
     def take(written: re.Match[str]) -> str:
-        identifier = _doi(written) if written["doi"] else _arxiv(written)
+        identifier = _doi(written) if written["doi"] else _numbered(written)
         if not identifier or len(found) == MAX_IDENTIFIERS:
             return written[0]
         found[identifier] = None
@@ -92,7 +125,11 @@ def split_identifiers(text: str) -> tuple[tuple[Identifier, ...], str]:
     return tuple(found), " ".join(rest.split())
 
 
-def _arxiv(written: re.Match[str]) -> Identifier:
+def _numbered(written: re.Match[str]) -> Identifier:
+    if written["pmid"]:
+        return Identifier("pmid", written["pmid"])
+    if written["pmcid"]:
+        return Identifier("pmcid", f"PMC{written['pmcid']}")
     value = written["number"] or written["archive"].lower() + written["old"]
     return Identifier("arxiv", value, (written["version"] or "").lower())
 

@@ -4,7 +4,9 @@ from dataclasses import dataclass, field
 from datetime import UTC, date, datetime, timedelta
 from typing import Literal, NamedTuple
 
+from fansearch.query.authors import Name
 from fansearch.query.identifiers import Identifier, Scheme
+from fansearch.query.relations import Citation
 from fansearch.query.sites import Site
 
 Vertical = Literal["web", "news", "scholar"]
@@ -20,7 +22,11 @@ Filter = Literal[
     "date",
     "country",
     "language",
+    "author",
+    "cites",
+    "references",
 ]
+RELATIONS: frozenset[Filter] = frozenset({"author", "cites", "references"})
 
 PAGE_SIZE = 10
 RECENCY: dict[Recency, timedelta] = {
@@ -96,6 +102,14 @@ class Query:
     identifiers: tuple[Identifier, ...] = ()  # of the papers that `text` names
     fielded: bool = False  # it has arXiv's own syntax, such as `cat:cs.CL`
     second_try: bool = False  # ask in the provider's other way, as its first gave nothing
+    authors: tuple[Name, ...] = ()
+    citation: Citation | None = None
+    cursor: str = ""  # what a provider's earlier reply gave it for the next request
+
+    @property
+    def is_relational(self) -> bool:
+        """Whether it has `author:`, `cites:` or `references:`."""
+        return bool(self.authors or self.citation)
 
     @property
     def depth(self) -> int:

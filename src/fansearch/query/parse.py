@@ -1,16 +1,18 @@
 """Checks a search's arguments and turns them into one `Query`."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import UTC, date, datetime
 from typing import TypeVar, get_args
 
+from fansearch.query.authors import Name
 from fansearch.query.dates import parse_period
 from fansearch.query.fields import has_fields
 from fansearch.query.grammar import read_operators
-from fansearch.query.identifiers import split_identifiers
+from fansearch.query.identifiers import Identifier, check_identifier, split_identifiers
 from fansearch.query.locale import parse_country, parse_language
 from fansearch.query.model import NO_OPERATORS, RECENCY, Filter, Query, Recency, Vertical
+from fansearch.query.relations import Citation, split_relations
 from fansearch.query.sites import parse_sites
 
 MAX_QUERY_LENGTH = 2000
@@ -41,7 +43,9 @@ def parse_query(
     now: datetime | None = None,
 ) -> Query:
     """Raises a ValueError that names the bad argument and what is accepted."""
-    typed = words = _clean(text)
+    typed = _clean(text)
+    check_identifier(typed)
+    authors, citation, rest = split_relations(typed)
     if type(max_results) is not int or not 1 <= max_results <= MAX_RESULTS:
         raise ValueError(
             f"max_results must be a whole number from 1 to {MAX_RESULTS}, not {max_results!r:.80}."
@@ -52,16 +56,19 @@ def parse_query(
     sites = parse_sites(include_domains, "include_domains") if _given(include_domains) else ()
     excluded = parse_sites(exclude_domains, "exclude_domains") if _given(exclude_domains) else ()
 
-    operators = NO_OPERATORS
+    operators, words = NO_OPERATORS, rest
     filters: set[Filter] = set()
-    if sites or excluded or _GRAMMAR.search(typed):
-        operators, typed_first, typed_last = read_operators(typed, sites, excluded, now)
+    if sites or excluded or _GRAMMAR.search(rest):
+        operators, typed_first, typed_last = read_operators(rest, sites, excluded, now)
         first = max(filter(None, (first, typed_first)), default=None)
         last = min(filter(None, (last, typed_last)), default=None)
         words = " ".join(term.text for clause in operators.clauses for term in clause)
         filters = operators.filters()
-        if not (words or operators.sites or operators.in_url):
+        if not (words or operators.sites or operators.in_url or authors or citation):
             raise ValueError("The query has no words to look for: add some beside its operators.")
+    identifiers = split_identifiers(words)[0]
+    if authors or citation:
+        filters |= _relation_filters(authors, citation, identifiers)
 
     period = _choice(recency, "recency", _RECENCIES) if _given(recency) else None
     if first or last or period:
@@ -87,9 +94,23 @@ def parse_query(
         now=now,
         dialect=dialect or None,
         operators=operators,
-        identifiers=split_identifiers(words)[0],
-        fielded=has_fields(typed),
+        identifiers=identifiers,
+        fielded=has_fields(rest),
+        authors=authors,
+        citation=citation,
     )
+
+
+def _relation_filters(
+    authors: Sequence[Name], citation: Citation | None, identifiers: Sequence[Identifier]
+) -> set[Filter]:
+    if identifiers:
+        raise ValueError(
+            f"{identifiers[0]} names one paper, and so goes with none of author:, cites: and"
+            " references:. Search for it by itself."
+        )
+    filters: set[Filter] = {"author"} if authors else set()
+    return filters | {citation.direction} if citation else filters
 
 
 def _clean(text: object) -> str:

@@ -32,7 +32,7 @@ def parse_phrasings(main: Query, texts: str | Iterable[str]) -> list[Query]:
 def _bound(main: Query, text: str) -> Query:
     asked = main.operators
     return parse_query(
-        " ".join([*_restrictions(asked), text]),  # first, so that no open quote swallows them
+        " ".join([*_relations(main), *_restrictions(asked), text]),  # before any open quote
         max_results=main.max_results,
         vertical=main.vertical,
         include_domains=[str(site) for site in asked.sites],
@@ -44,6 +44,12 @@ def _bound(main: Query, text: str) -> Query:
         language="-".join(filter(None, (main.language, main.dialect))),
         now=main.now,
     )
+
+
+def _relations(main: Query) -> Iterator[str]:
+    yield from (f'author:"{name.family}, {name.given}"' for name in main.authors)
+    if main.citation:
+        yield str(main.citation)
 
 
 def _restrictions(asked: Operators) -> Iterator[str]:

@@ -10,8 +10,11 @@ from fansearch.query.model import Query
 from fansearch.ranking.listing import Listing, Row
 from fansearch.ranking.merge import merge
 from fansearch.ranking.pipeline import DIGITS
+from fansearch.ranking.tiers import asks_for_title
+from fansearch.standing import MARKS, UNSOUND
 
-_FACTS = ("published", "pdf_url", "doi", "authors", "citations", "venue")
+_DETAILS = ("published", "pdf_url", "doi", "authors", "citations", "venue", "pmid", "pmcid")
+_FACTS = (*_DETAILS, "open_copies", *MARKS)
 
 
 def fuse(query: Query, lists: Sequence[Sequence[Row]]) -> list[Row]:
@@ -35,11 +38,19 @@ def fuse(query: Query, lists: Sequence[Sequence[Row]]) -> list[Row]:
         for work in merge(listings)
     ]
     named = {row["id"] for row in lists[0][: len(query.identifiers)]}
-    fused.sort(key=lambda row: (row["id"] not in named, "undated" in row, -row["score"]))
+    fused.sort(key=lambda row: ("undated" in row, -row["score"]))
+    fused.sort(key=lambda row: _tier(query, row, named))
     del fused[query.max_results :]
     for above, row in pairwise(fused):
         row["score"] = min(row["score"], above["score"])
     return fused
+
+
+def _tier(query: Query, row: Row, named: set[str]) -> int:
+    """Papers that were asked for by identifier come first, and retracted ones last."""
+    if row["id"] in named:
+        return 0
+    return 1 if UNSOUND.isdisjoint(row) or asks_for_title(query, row["title"]) else 2
 
 
 def _no_higher_than(best: float, rows: Sequence[Row]) -> Sequence[Row]:
@@ -66,6 +77,9 @@ def _hit(row: Row) -> Hit:
         doi=row.get("doi"),
         authors=tuple(row.get("authors", ())),
         unresolved="unresolved" in row,
+        standing=next((flag for flag in MARKS if flag in row), None),
+        pmid=row.get("pmid"),
+        pmcid=row.get("pmcid"),
     )
 
 

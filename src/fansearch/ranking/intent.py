@@ -28,7 +28,8 @@ _LINK_TO_A_PAPER = re.compile(
 
 def asks_for_papers(query: Query) -> bool:
     """Whether the query says so outright."""
-    return query.vertical == "scholar" or bool(query.identifiers) or query.fielded
+    names_papers = bool(query.identifiers) or query.is_relational
+    return query.vertical == "scholar" or names_papers or query.fielded
 
 
 def is_everyday(query: Query, web_hits: Sequence[Hit]) -> bool:

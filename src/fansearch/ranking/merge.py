@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 
+from fansearch.hit import Hit
 from fansearch.ranking.identity import amp_original
 from fansearch.ranking.listing import Listing
 from fansearch.ranking.lookalikes import lookalikes
@@ -22,7 +23,7 @@ def merge(listings: Sequence[Listing]) -> list[Work]:
             if traits := traits_of(hit):
                 copy = Copy(place, rank, listing, hit, traits)
                 pages.setdefault(traits.key, []).append(copy)
-                if traits.doi or traits.arxiv or traits.pdf_key or hit.authors:
+                if traits.doi or traits.arxiv or traits.pdf_key or hit.authors or hit.pmid:
                     papers.append(copy)
     groups = _Groups(pages)
     _join_identifiers(groups, papers)
@@ -92,12 +93,25 @@ def _join_identifiers(groups: _Groups, papers: list[Copy]) -> None:
         if doi := copy.traits.doi:  # two preprints may have become one article
             groups.join(first.setdefault(doi, copy.traits.key), copy.traits.key, unless=("arxiv",))
     for copy in papers:
+        for page in _pubmed_pages(copy.hit) if copy.hit.pmid or copy.hit.pmcid else ():
+            if page in groups.pages:
+                groups.join(page, copy.traits.key)
+    for copy in papers:
         doi = copy.traits.doi if not copy.hit.doi and "doi.org/" not in copy.traits.key else None
         while doi and doi.count("/") > 1:  # a publisher's URL may go on after the DOI
             if (doi := doi.rpartition("/")[0]) in first:
                 if not _plainly_differ(groups.pages[first[doi]][0], copy):  # a book, its chapter
                     groups.join(first[doi], copy.traits.key)
                 break
+
+
+def _pubmed_pages(hit: Hit) -> tuple[str, ...]:
+    """The keys of the pages by which web engines know the paper."""
+    return (
+        f"pubmed.ncbi.nlm.nih.gov/{hit.pmid}",
+        f"pmc.ncbi.nlm.nih.gov/articles/{hit.pmcid}",
+        f"ncbi.nlm.nih.gov/pmc/articles/{hit.pmcid}",
+    )
 
 
 def _join_by_pdf(groups: _Groups, papers: list[Copy]) -> None:

@@ -12,6 +12,7 @@ from fansearch.ranking.matches import Matches, match
 from fansearch.ranking.merge import merge
 from fansearch.ranking.rows import build_row, page_texts
 from fansearch.ranking.score import Scored, Votes, reward_resemblance, score
+from fansearch.ranking.tiers import split_by_standing
 from fansearch.ranking.trust import Trust, weigh
 from fansearch.ranking.words import terms_of
 from fansearch.ranking.work import Work
@@ -43,7 +44,7 @@ def rank_listings(
     strays: list[Scored] = []
     if trust.off_topic and trust.has_good_list:  # else junk is all there is, and may be misjudged
         scored, strays = _split_by_topic(scored, matches, trust)
-    tiers = [scored, strays]
+    tiers = [*split_by_standing(query, scored), *split_by_standing(query, strays)]
     if query.recency or query.after or query.before:
         vouching = {it.provider for it in listings if it.applied_dates}
         tiers = [part for tier in tiers for part in _split_by_date(query, tier, vouching, dropped)]
@@ -103,7 +104,7 @@ def _put_below(above: list[Scored], tier: list[Scored]) -> list[Scored]:
     if above and tier[0].score:
         factor = min(1.0, above[-1].score / tier[0].score / 2)
         for entry in tier:
-            entry.bonuses["undated" if entry.undated else "off_topic"] = factor
+            entry.bonuses[entry.demoted or ("undated" if entry.undated else "off_topic")] = factor
             entry.score *= factor
     return tier
 

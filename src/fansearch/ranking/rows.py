@@ -1,6 +1,6 @@
 """A work as the row that callers see, with the best of each of its copies."""
 
-from fansearch.hit import Hit
+from fansearch.hit import Hit, OpenCopy
 from fansearch.ranking import identity
 from fansearch.ranking.listing import Row
 from fansearch.ranking.work import Copy, Work, own_title
@@ -36,6 +36,10 @@ def build_row(work: Work, score: float, published: str | None) -> Row:
         row["citations"] = max(counts)
     if venues := [hit.venue for hit in hits if hit.venue]:
         row["venue"] = venues[0]
+    for hit in hits:
+        if hit.standing or hit.pmid or hit.pmcid or hit.copies:
+            row |= _rare_facts(hits)
+            break
     if summary and summary.generated:
         row["snippet_generated"] = True
     if link.hit.unresolved:
@@ -46,6 +50,18 @@ def build_row(work: Work, score: float, published: str | None) -> Row:
 def page_texts(work: Work) -> list[str]:
     """What each provider sent of the page's own words."""
     return [copy.hit.text or copy.hit.snippet for copy in work if not copy.hit.generated]
+
+
+def _rare_facts(hits: list[Hit]) -> Row:
+    """What any of a paper's copies knows of its standing, its PubMed ids and its open text."""
+    facts: Row = {hit.standing: True for hit in hits if hit.standing}
+    places: dict[str, OpenCopy] = {}
+    for hit in hits:
+        facts = {name: it for name, it in (("pmid", hit.pmid), ("pmcid", hit.pmcid)) if it} | facts
+        places |= {place.url: place for place in hit.copies if place.url not in places}
+    if places:
+        facts["open_copies"] = [it._asdict() for it in sorted(places.values(), key=OpenCopy.faults)]
+    return facts
 
 
 def _published(hits: list[Hit]) -> str | None:

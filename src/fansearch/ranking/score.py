@@ -30,6 +30,7 @@ class Scored:
     bonuses: dict[str, float]
     published: str | None = None
     undated: bool = False
+    demoted: str = ""  # why it goes below the others, as `explain` names it
 
 
 class Votes:

@@ -77,7 +77,7 @@ def weigh(
 def is_named(query: Query, work: Work) -> bool:
     """Whether this is a paper whose identifier the query gives."""
     return any(
-        paper.value in (copy.traits.doi, copy.traits.arxiv)
+        paper.value in (copy.traits.doi, copy.traits.arxiv, copy.hit.pmid, copy.hit.pmcid)
         for paper in query.identifiers
         for copy in work
     )

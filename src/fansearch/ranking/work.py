@@ -7,6 +7,7 @@ from fansearch.hit import Hit
 from fansearch.ranking import identity
 from fansearch.ranking.listing import Listing
 from fansearch.ranking.words import fold
+from fansearch.standing import split_label
 
 # Past this, more text only gives a long snippet more chances to match.
 SNIPPET_READ = 1000
@@ -49,7 +50,7 @@ def traits_of(hit: Hit) -> Traits | None:
     """None where the hit has no usable URL."""
     if (key := identity.url_key(hit.url)) is None:
         return None
-    title = fold(own_title(hit))
+    title = fold(split_label(hit.title)[1] if hit.standing else own_title(hit))
     text = title if hit.generated else title + fold(hit.snippet[:SNIPPET_READ])
     pdf_key = identity.url_key(hit.pdf_url) if hit.pdf_url else None
     if not pdf_key and identity.is_pdf(key):

@@ -73,6 +73,7 @@ def refusal(provider: Provider, response: Response) -> Failure:
     status = response.status
     data = loads(response.body)
     words = error_message(data) if isinstance(data, dict) else _body_text(response.body)
+    words = words.removeprefix(f"{status} ")  # as in the titles of Flask's pages
     message = f"HTTP {status}: {words}" if words else f"HTTP {status}"
     check_url = f"Check {provider.url_setting.upper()}."
     spent = _SPENT.search(words) and not _SHORT_LIMIT.search(words)

@@ -12,6 +12,7 @@ from fansearch.providers.common.text import plain
 from fansearch.providers.links import OpaqueLink, destination, unwrapped, web_url
 from fansearch.query.dates import to_iso
 from fansearch.query.model import PAGE_SIZE, Query
+from fansearch.standing import LABEL_STARTS, split_label
 
 MAX_TITLE = 300
 MAX_SNIPPET = 1000
@@ -21,6 +22,7 @@ MAX_ROWS = 200
 MAX_PAGES = 3
 
 _DOI = re.compile(r"10\.\d{4,9}/[!-~]{1,200}")
+_NUMBER_AT_END = re.compile(r"(\d{1,9})/?$")
 
 
 def collect(rows: object, read: Callable[[Any], Hit | None]) -> Hits:
@@ -66,6 +68,8 @@ def make_hit(
         return None
     name = plain(title, MAX_TITLE) or link[:MAX_TITLE]
     hit = Hit(link, name, plain(snippet, MAX_SNIPPET), published)
+    if name.startswith(LABEL_STARTS):
+        hit.standing = split_label(name)[0]
     if isinstance(text, str):
         hit.text = text[:MAX_TEXT] if len(text) > len(hit.snippet) else ""
     elif isinstance(snippet, str) and len(snippet) > MAX_SNIPPET:
@@ -81,6 +85,8 @@ def as_paper(
     doi: object = None,
     pdf_url: object = None,
     citations: object = None,
+    pmid: object = None,
+    pmcid: object = None,
 ) -> Hit | None:
     """Completes a hit that `make_hit()` has just made."""
     if hit:
@@ -91,6 +97,10 @@ def as_paper(
         hit.doi = found[0] if found else None
         hit.pdf_url = destination(pdf_url)
         hit.citations = _count(citations)
+        if pmid and (found := _NUMBER_AT_END.search(str(pmid)[:100])):
+            hit.pmid = found[1]
+        if pmcid and (found := _NUMBER_AT_END.search(str(pmcid)[:100])):
+            hit.pmcid = f"PMC{found[1]}"
     return hit
 
 

@@ -5,6 +5,7 @@ from fansearch.testing.formats.base import Format
 from fansearch.testing.formats.brave import Brave
 from fansearch.testing.formats.crossref import Crossref
 from fansearch.testing.formats.duckduckgo import DuckDuckGo
+from fansearch.testing.formats.europepmc import EuropePmc
 from fansearch.testing.formats.exa import Exa
 from fansearch.testing.formats.gemini import Gemini
 from fansearch.testing.formats.openalex import OpenAlex
@@ -29,4 +30,5 @@ FORMATS: tuple[type[Format], ...] = (
     Exa,
     DuckDuckGo,
     OpenAlex,
+    EuropePmc,
 )

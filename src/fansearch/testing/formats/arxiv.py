@@ -13,6 +13,7 @@ from fansearch.testing.messages import Received, Reply, Row, Search
 
 _ID = re.compile(r"(?:\d{4}\.\d{4,5}|[a-z-]+(?:\.[A-Z]{2})?/\d{7})(?:v\d+)?")
 _DATES = re.compile(r"\[(\d{8})\d* TO (\d{8})\d*]")
+_WITHDRAWN = "This paper has been withdrawn by the authors"
 _NAMESPACES = (
     'xmlns="http://www.w3.org/2005/Atom" xmlns:arxiv="http://arxiv.org/schemas/atom" '
     'xmlns:opensearch="http://a9.com/-/spec/opensearch/1.1/"'
@@ -90,7 +91,7 @@ def _field(row: Row, name: str) -> str:
     texts = {
         "ti": row.get("title"),
         "abs": fields.long_text(row),
-        "au": " ".join(row.get("authors") or ()),
+        "au": fields.names(row),
         "jr": row.get("venue"),
     }
     return " ".join(text for own, text in texts.items() if text and name in (own, "all"))
@@ -126,6 +127,7 @@ def _entry(row: Row) -> str:
             _tag("summary", fields.long_text(row)),
             '    <category term="cs.IR" scheme="http://arxiv.org/schemas/atom"/>\n',
             _tag("published", published),
+            _tag("arxiv:comment", _WITHDRAWN if row.get("withdrawn") else None),
             _tag("arxiv:doi", row.get("doi")),
             *(f"<author>{_tag('name', name)}</author>" for name in row.get("authors") or ()),
             "  </entry>\n",

@@ -1,12 +1,12 @@
 """A row's fields as providers write them. A test's own rows may lack any of them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from datetime import UTC, datetime
 from html import escape
 from typing import Any
 from zlib import crc32
 
-from fansearch.testing.messages import Row
+from fansearch.testing.messages import Received, Row
 
 ISO = "%Y-%m-%dT%H:%M:%S"
 GOOGLE = "%b %d, %Y"
@@ -70,3 +70,28 @@ def selected(record: dict[str, Any], select: str | None) -> dict[str, Any]:
     return (
         {name: record[name] for name in select.split(",") if name in record} if select else record
     )
+
+
+def names(row: Row) -> str:
+    return " ".join(row.get("authors") or ())
+
+
+def filters(request: Received) -> dict[str, list[str]]:
+    """The values of each name in `filter=`. A comma in a value makes a ValueError."""
+    found: dict[str, list[str]] = {}
+    for each in filter(None, request.params.get("filter", "").split(",")):
+        name, values = each.split(":", 1)
+        found.setdefault(name, []).extend(values.lower().split("|"))
+    return found
+
+
+def is_between(row: Row, first: Sequence[str] | None, last: Sequence[str] | None) -> bool:
+    """Whether the row's day meets every bound, each of which is an ISO date."""
+    day = dated(row, "%Y-%m-%d")
+    if not day:
+        return not (first or last)
+    return all(it <= day for it in first or ()) and all(day <= it for it in last or ())
+
+
+def most_cited(rows: Sequence[Row]) -> list[Row]:
+    return sorted(rows, key=lambda row: -(row.get("citations") or 0))
