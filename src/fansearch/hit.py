@@ -5,6 +5,8 @@ from typing import Literal, NamedTuple
 
 from fansearch.standing import Standing
 
+MAX_AUTHORS = 20
+
 Kind = Literal["web", "papers", "reference"]
 """What a provider covers: the general web, scholarly works, or an encyclopedia."""
 

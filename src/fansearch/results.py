@@ -123,6 +123,12 @@ class Results(list[dict[str, Any]]):
             "answer": deepcopy(self.answer),
         }
 
+    def to_bibtex(self) -> str:
+        """One entry for each row. A work has the same key in every list."""
+        from fansearch.bibtex import to_bibtex
+
+        return to_bibtex(self)
+
     def to_markdown(self, max_tokens: int | None = None) -> str:
         """For a model: any outage first, then as many rows as `max_tokens` holds."""
         from fansearch.render import render_results

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from datetime import date
 from typing import Any
 
-from fansearch.hit import Hit, Version
+from fansearch.hit import MAX_AUTHORS, Hit, Version
 from fansearch.providers.common.lookups import Offer, open_copies
 from fansearch.providers.common.markup import without_markup
-from fansearch.providers.common.rows import MAX_AUTHORS, as_paper, dig, listed, make_hit
+from fansearch.providers.common.rows import as_paper, dig, listed, make_hit
 from fansearch.query.identifiers import Identifier, parse_identifier
 from fansearch.standing import Standing, gravest
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 from datetime import datetime
 from typing import Any
 
-from fansearch.hit import Hit, Hits
+from fansearch.hit import MAX_AUTHORS, Hit, Hits
 from fansearch.providers.base import Failure
 from fansearch.providers.common.text import plain
 from fansearch.providers.links import OpaqueLink, destination, unwrapped, web_url
@@ -17,7 +17,6 @@ from fansearch.standing import LABEL_STARTS, split_label
 MAX_TITLE = 300
 MAX_SNIPPET = 1000
 MAX_TEXT = 8000
-MAX_AUTHORS = 20
 MAX_ROWS = 200
 MAX_PAGES = 3
 
