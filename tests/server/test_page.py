@@ -144,9 +144,11 @@ def test_papers_and_news_show_their_facts(page):
     expect(news).to_have_text([re.compile(r"^\d{4}-\d\d-\d\d$"), "Sample News"])
 
 
-def test_a_dated_page_a_pdf_and_a_blocked_page(page):
+def test_a_dated_page_a_retracted_paper_a_pdf_and_a_blocked_page(page):
     search(page, "honey bees", mode="thorough")
     expect(row(page, "winter").locator(".facts")).to_have_text(re.compile(r"^\d{4}-\d\d-\d\d$"))
+    expect(page.locator("#rows .flag.bad")).to_have_text("retracted")
+    expect(row(page, "Can honey bees read?").locator(".flag")).to_have_text("retracted")
     read(page, "(PDF)")
     expect(page.locator("#reader-about")).to_contain_text("PDF")
     expect(page.locator("#reader pre")).to_contain_text("[Page 3]")
