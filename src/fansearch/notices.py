@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from fansearch.results import Outcome, Results
 
 _REGISTRIES = {"doi": "crossref", "arxiv": "arxiv"}  # who can tell that an identifier is not in use
+_CITATION_INDEXES = {"openalex": "pmcid", "europepmc": "arxiv"}  # with the ids that each lacks
 _RETRY = "Try again later"
 _LONGEST_REPORT = 380  # characters
 _ENOUGH_ROWS = 5  # with this many, what one provider missed is not worth a model's attention
@@ -92,7 +93,7 @@ def _who_could(results: Results) -> Iterator[str]:
     """The indexes that are off, and that know citations or PubMed's ids."""
     citation, known = _relations(results).citation, results.providers
     schemes = {paper.scheme for paper in _papers(results)}
-    able = ["openalex"] if "arxiv" in schemes else ["openalex", "europepmc"]
+    able = [name for name, lacking in _CITATION_INDEXES.items() if lacking not in schemes]
     off = [name for name in able if name not in known or known[name].reason == "off"]
     if citation and citation.row_id and any(citation.row_id in it.detail for it in known.values()):
         return  # the row is what is missing

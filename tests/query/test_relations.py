@@ -46,7 +46,7 @@ def test_pubmeds_ids(normal, texts):
 )
 def test_citations(text, citation, words):
     query = parse_query(text)
-    assert (str(query.citation), query.text.strip(" ("), query.identifiers) == (citation, words, ())
+    assert (str(query.citation), query.text, query.identifiers) == (citation, words, ())
     assert asks_for_papers(query) and query.typed == text
 
 
@@ -90,6 +90,7 @@ def test_what_only_looks_like_an_operator(text):
         ("10.5555/", "10.5555/"),
         ('author:"" bees', "author:"),
         ("bees -author:Noether", "-author:Noether"),
+        ("bees -(author:Noether)", "author:Noether"),
         ("author:Gauss OR author:Euler", "OR"),
         ("cites:10.5555/a references:10.5555/a", "one cites:"),
         ("cites:10.5555/a 10.5555/b", "10.5555/b"),

@@ -12,12 +12,14 @@ from fansearch.http.messages import Request
 from fansearch.providers.base import Page
 from fansearch.providers.registry import BUILT_IN
 from fansearch.query.model import PAGE_SIZE, Filter, Query
+from fansearch.standing import MARKS
 from fansearch.store.protocol import Store
 
 TIMELY_SECONDS = 120  # news, and searches for what is recent, go stale sooner
 DOUBTFUL_SECONDS = 60  # and so does a reply with failed engines, or off topic
 ID_SECONDS = 86_400
 
+_FACTS = {"pdf_url", "doi", *MARKS}  # stored under their first three letters
 _GROUNDED = frozenset(name for name, kind in BUILT_IN.items() if kind.grounded)
 
 
@@ -101,24 +103,25 @@ def save_page(
 def remember_ids(store: Store, memory: Store, rows: Iterable[Mapping[str, Any]]) -> None:
     """A link that only a grounded model gave never leaves this process's memory.
 
-    A PDF and a DOI have entries of their own, so that a later row without one does not erase it.
+    Each further fact has an entry of its own, so that a later row without it does not erase it.
     """
     shared: dict[str, dict[str, str]] = {}
     private: dict[str, dict[str, str]] = {}
     for row in rows:
         entries = private if _GROUNDED.issuperset(row["sources"]) else shared
         entries[row["id"]] = {"url": row["url"]}
-        for fact in row.keys() & {"pdf_url", "doi"}:
-            entries[f"{row['id']}.{fact[:3]}"] = {fact: row[fact]}
+        for fact in row.keys() & _FACTS:
+            entries[f"{row['id']}.{fact[:3]}"] = {fact: str(row[fact])}
     for where, entries in (store, shared), (memory, private):
         if entries:
             where.save("sources", entries, ID_SECONDS)
 
 
 async def recall_id(store: Store, memory: Store, row_id: str) -> dict[str, str] | None:
-    """The `url` of a row that a search returned, and any `pdf_url` and `doi`."""
+    """The `url` of a row that a search returned, and any `pdf_url`, `doi` and standing."""
     for where in store, memory:
         if found := await where.load("sources", row_id, dict[str, str]):
-            found |= await where.load("sources", f"{row_id}.pdf", dict[str, str]) or {}
-            return found | (await where.load("sources", f"{row_id}.doi", dict[str, str]) or {})
+            for fact in _FACTS:
+                found |= await where.load("sources", f"{row_id}.{fact[:3]}", dict[str, str]) or {}
+            return found
     return None

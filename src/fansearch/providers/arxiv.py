@@ -29,7 +29,8 @@ _FIRST_DAY = date(1986, 1, 1)
 # arXiv has no field for it: authors say so in the comment or the abstract of a last version.
 _WITHDRAWN = (
     r"(?i)(?:^\W*|[.:;] +)(?:(?:th(?:is|e) )?(?:article|draft|manuscript|paper|preprint|submission"
-    r"|work) (?:(?:has been|is(?: being)?|was) )?withdrawn|we (?:have withdrawn|withdraw) "
+    r"|work) (?:(?:has been|is(?: being)?|was) )?withdrawn(?! from (?!arxiv))"
+    r"|we (?:have withdrawn|withdraw) "
     r"(?:this|the|our) (?:article|manuscript|paper)"
     r"|withdrawn(?:\W*$| (?:by|due|because|as) |[.:,;]))"
 )

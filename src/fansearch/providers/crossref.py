@@ -153,12 +153,12 @@ def _reference_list(query: Query, references: list[Any]) -> Page:
     caveat = f"The paper has {len(references)} references"
     if within_reach < usable:
         caveat += f", of which only the first {within_reach} with a DOI can be searched."
-    else:
+    elif usable < len(references):
         caveat += f", of which only the {usable} with a Crossref DOI can be shown."
+    else:  # only the first caveat is shown, and an empty last request must not speak for all
+        caveat = f"{caveat}." if len(lines) > 1 else ""
     cursor = "\n".join(map(" ".join, lines[:MAX_PAGES]))
-    following = replace(query, cursor=cursor) if cursor else None
-    is_whole = within_reach == len(references)
-    return Page([], next=following, caveat="" if is_whole else caveat)
+    return Page([], next=replace(query, cursor=cursor) if cursor else None, caveat=caveat)
 
 
 def _rest_of_list(query: Query, page: Page, count: object) -> Page:
@@ -169,7 +169,7 @@ def _rest_of_list(query: Query, page: Page, count: object) -> Page:
     if rest and (is_narrowed or len(page.hits) < query.depth):
         page.next = replace(query, cursor=rest)
     else:
-        page.caveat = "" if "\n" in query.cursor else none_related(query, page.hits)
+        page.caveat = none_related(query, page.hits)
         page.total = page.total and page.total + len(rest.split())
     return page
 

@@ -26,7 +26,7 @@ from fansearch.query.identifiers import Identifier
 from fansearch.query.model import Filter, Query
 
 MAX_ABSTRACT_WORDS = 250
-MAX_WORDS = 8  # in three groups, they take five ORs: with more, OpenAlex allows fewer requests
+MAX_WORDS = 7  # in two groups, they take five ORs: with more, OpenAlex allows fewer requests
 
 _SELECT = (
     "id,doi,title,publication_date,authorships,cited_by_count,primary_location,best_oa_location,"
@@ -107,7 +107,7 @@ def _look_up(query: Query, papers: tuple[Identifier, ...]) -> dict[str, object]:
         name = "doi"
     else:
         name = f"ids.{papers[0].scheme}"
-        values = [paper.value for paper in papers if paper.scheme == papers[0].scheme]
+        values = [it.value.removeprefix("PMC") for it in papers if it.scheme == papers[0].scheme]
     return {
         "per_page": rows_to_ask(query),
         "select": "id" if query.citation else f"{_SELECT},ids,locations",

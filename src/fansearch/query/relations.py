@@ -13,7 +13,7 @@ MAX_AUTHORS = 5
 
 _LABEL = re.compile(r"(?i)(?:author|cites|references):")
 _OPERATOR = r"""(?ix)
-    "[^"]*+" | (?P<before>(?:\b(?-i:AND|OR|NOT)\ )?)(?<![^\s(])(?P<minus>-?)
+    "[^"]*+" | (?P<before>(?:\b(?-i:AND|OR|NOT)\ )?)(?<![^\s(])(?P<minus>-?)\(?
     (?:
         author:(?P<name>\ ?["“][^"“”]*+["”]?|'.+?'(?!\w)|[^\s:)][^\s)]*+)
       | (?P<direction>cites|references):
@@ -22,7 +22,7 @@ _OPERATOR = r"""(?ix)
                |https?://|pmc\d|(?=[a-f]*\d)[0-9a-f]{10}\b))?
             [^\s:]\S*+
         )
-    )(?P<after>(?:\ (?-i:AND|OR)\b)?)
+    )\)?(?P<after>(?:\ (?-i:AND|OR)\b)?)
 """
 _ROW_ID = re.compile(r"\W*(?:id:)?([0-9a-f]{10})\W*")
 

@@ -4,6 +4,7 @@ from typing import Any, Literal, NotRequired
 
 from typing_extensions import TypedDict  # pydantic needs this one before Python 3.12
 
+from fansearch.hit import Version
 from fansearch.results import Outcome
 
 
@@ -26,6 +27,14 @@ class Explanation(TypedDict):
     providers: dict[str, dict[str, float]]
 
 
+class OpenCopy(TypedDict):
+    """A place where an index says that a paper's text can be read."""
+
+    url: str
+    version: Version | None
+    pdf: bool
+
+
 class Row(TypedDict):
     """One page or paper that was found."""
 
@@ -42,9 +51,13 @@ class Row(TypedDict):
     authors: NotRequired[list[str]]
     citations: NotRequired[int]
     venue: NotRequired[str]
-    pdf_version: NotRequired[str]
+    pmid: NotRequired[str]
+    pmcid: NotRequired[str]
+    open_copies: NotRequired[list[OpenCopy]]
     retracted: NotRequired[bool]
-    standing: NotRequired[str]
+    withdrawn: NotRequired[bool]
+    partly_retracted: NotRequired[bool]
+    expression_of_concern: NotRequired[bool]
     snippet_generated: NotRequired[bool]
     unresolved: NotRequired[bool]
     undated: NotRequired[bool]

@@ -2,7 +2,13 @@
 
 import re
 
-from fansearch.providers.common.keywords import Keywords, all_but_one, some_words, split_clauses
+from fansearch.providers.common.keywords import (
+    Keywords,
+    all_but_one,
+    some_words,
+    split_clauses,
+    two_of_three,
+)
 from fansearch.query.grammar import any_of
 from fansearch.query.model import Query, Term
 
@@ -30,13 +36,14 @@ def cut_caveat(query: Query, most_words: int) -> str:
 
 
 def _loosely(asked: Keywords, most_words: int) -> list[str]:
-    terms = [term for word in asked.strongest(most_words) if (term := _term(Term(word)))]
+    terms = [
+        term for word in asked.strongest(most_words, names=True) if (term := _term(Term(word)))
+    ]
     if asked.need == "all" or len(terms) < 2:
         return terms
     if asked.need == "most":
         return [all_but_one(terms, " ")]
-    groups = 3 if len(terms) > 5 else 2
-    return [any_of(terms[first::groups]) for first in range(groups)]
+    return two_of_three(terms) if 2 < len(terms) < 5 else [any_of(terms[n::2]) for n in (0, 1)]
 
 
 def _term(term: Term) -> str:

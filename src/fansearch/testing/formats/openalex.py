@@ -17,7 +17,7 @@ _OWN_ID = re.compile(r"w\d+")
 _BY_ID: dict[str, Callable[[Row], object]] = {
     "doi": fields.doi,
     "ids.pmid": lambda row: row.get("pmid"),
-    "ids.pmcid": lambda row: row.get("pmcid"),
+    "ids.pmcid": lambda row: str(row.get("pmcid")).removeprefix("PMC"),
     "locations.landing_page_url": lambda row: row.get("url"),
 }
 _FILTERS = (
