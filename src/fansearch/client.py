@@ -289,10 +289,12 @@ class InternetSearch:
             if self._reader is None:  # importing it takes too long for any event loop to wait
                 load = partial(anyio.to_thread.run_sync, import_module, "fansearch.reading.reader")
                 await now.imports.run("reader", load)
+            from fansearch.paper_lookup import PaperLookup
             from fansearch.reading.reader import Reader
 
             if self._reader is None or self._reader[0] is not now:  # as after a fork
-                self._reader = now, Reader(self.settings, self._engine.recall)
+                engine = self._engine
+                self._reader = now, Reader(self.settings, engine.recall, PaperLookup(engine))
             return await use(self._reader[1])
 
         return await self._call(partial(with_reader, self._engine.runtime))

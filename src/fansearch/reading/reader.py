@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Awaitable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
@@ -15,10 +16,10 @@ from fansearch.reading.chooser import Chooser
 from fansearch.reading.document import Document, Unreadable
 from fansearch.reading.evidence import Research
 from fansearch.reading.fetching.connections import NETWORK, Transports
-from fansearch.reading.fetching.fetcher import Fetcher
+from fansearch.reading.fetching.fetcher import Fetcher, LookUp
 from fansearch.reading.fetching.guard import Guard, Resolver, resolve, without_login
 from fansearch.reading.fetching.mirror import Mirror
-from fansearch.reading.fetching.source import Loader, Source, within
+from fansearch.reading.fetching.source import Loader, Provenance, Source, within
 from fansearch.reading.fetching.target import Recall, Targets
 from fansearch.reading.passages.quotes import Match, find_quote
 from fansearch.reading.passages.splitting import has_words
@@ -37,6 +38,10 @@ _QUICKER = 16  # finding headings and counting tokens take so much less time tha
 _CHANGED = "The text has changed since this offset was given, so read it again from the start."
 
 
+async def _no_index(*_: object) -> dict[str, Any]:
+    return {}
+
+
 class Reader:
     """Belongs to one event loop. `resolver` and `transports` let tests do without sockets."""
 
@@ -44,6 +49,7 @@ class Reader:
         self,
         settings: Settings,
         recall: Recall,
+        look_up: LookUp = _no_index,
         *,
         resolver: Resolver = resolve,
         transports: Transports = NETWORK,
@@ -55,7 +61,7 @@ class Reader:
         if origin := settings.text("fansearch_mirror_url"):
             guard, transports = Mirror.guard(), partial(Mirror, origin)
         loader = Loader(settings, guard, self._workers, transports)
-        self._fetcher = Fetcher(loader, settings.fansearch_cache_seconds)
+        self._fetcher = Fetcher(loader, look_up, settings.fansearch_cache_seconds)
         self._overviews = LRUCache[int, dict[str, Any]](_OVERVIEWS)
 
     async def clear_cache(self) -> None:
@@ -128,7 +134,7 @@ class Reader:
             return {"verdict": verdict, "passage": ""} | why(failure)
         reply = {"verdict": "found" if match.found else "not_found", "passage": match.passage}
         reply |= {"url": source.url} | known(page=match.page) | caveats(source)
-        if not match.found and (problem := source.full_text_error):
+        if not match.found and (problem := source.provenance.full_text_error):
             reply |= {"verdict": "unreachable"} | why(Unreadable(problem, reply["note"]))
         return reply
 
@@ -210,7 +216,8 @@ class Reader:
             with suppress(Unreadable):
                 page = await self._fetcher.page(target.url, fresh=fresh)
                 if (second := await look_in(page)).found:
-                    return page, second
+                    provenance = Provenance(standing=source.provenance.standing)
+                    return replace(page, provenance=provenance), second
         return source, match
 
     def _researcher(self, query: str, max_tokens: int, seconds: float, fresh: bool) -> Researcher:

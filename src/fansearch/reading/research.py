@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from anyio import current_time
@@ -15,8 +15,8 @@ from fansearch.reading.document import Document, Unreadable
 from fansearch.reading.evidence import Evidence, Research
 from fansearch.reading.fetching.fetcher import Fetcher
 from fansearch.reading.fetching.guard import without_login
-from fansearch.reading.fetching.source import Source, within
-from fansearch.reading.fetching.target import Target, Targets
+from fansearch.reading.fetching.source import Provenance, Source, within
+from fansearch.reading.fetching.target import Target, Targets, standing_of
 from fansearch.reading.fetching.top_sources import Row, TopSources, sources_wanted
 from fansearch.reading.passages.preparing import Prepared
 from fansearch.reading.replies import caveats, known, why
@@ -71,7 +71,7 @@ class Researcher:
             failed.append(_failure(row, outcome))
             if (source := _from_providers(row, results)) is not None:
                 passages = await self._prepare(source)
-                sources.append(Evidence(_about(row, source) | {"read": False}, passages))
+                sources.append(Evidence(_about(row, source), passages))
         return await self._choose(results, sources, failed)
 
     async def from_urls(self, urls: Sequence[str], targets: Targets) -> Research:
@@ -99,11 +99,11 @@ class Researcher:
     async def _read_row(self, row: Row) -> _Read:
         if "unresolved" in row:
             raise Unreadable("unresolved", _UNRESOLVED)
-        return await self._read(Target.of_row(row))
+        return await self._read(Target.of_row(row), hasty=True)
 
-    async def _read(self, target: Target) -> _Read:
+    async def _read(self, target: Target, *, hasty: bool = False) -> _Read:
         with within(self._reading_end - current_time()):
-            source = await self.fetcher.full_text(target, fresh=self.fresh)
+            source = await self.fetcher.full_text(target, fresh=self.fresh, hasty=hasty)
             return _Read(source, await self._prepare(source))
 
     async def _prepare(self, source: Source) -> Prepared:
@@ -141,11 +141,15 @@ def _from_providers(row: Row, results: Results) -> Source | None:
         if words and not any(words in longer for longer in kept):
             kept[words] = text
     document = sanitized(Document("\n\n".join(kept.values())))
-    return Source(row["url"], row["url"], document, "text/plain") if kept else None
+    provenance = Provenance(from_provider=True, standing=standing_of(row))
+    return Source("", row["url"], document, "text/plain", provenance) if kept else None
 
 
 def _about(row: Row, source: Source) -> dict[str, Any]:
-    document = source.document
+    """The row may have learnt of a retraction since its read began."""
+    document, provenance = source.document, source.provenance
+    standing = tuple(dict.fromkeys(standing_of(row) + provenance.standing))
+    source = replace(source, provenance=replace(provenance, standing=standing))
     about = {"id": row["id"], "url": row["url"], "title": row.get("title") or document.title}
     return about | known(published=row.get("published") or document.published) | caveats(source)
 

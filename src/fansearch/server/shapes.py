@@ -93,6 +93,9 @@ class _Caveats(TypedDict, total=False):
     note: str
     read: bool
     retracted: bool
+    withdrawn: bool
+    partly_retracted: bool
+    expression_of_concern: bool
     version: str
 
 

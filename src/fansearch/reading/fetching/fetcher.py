@@ -1,19 +1,23 @@
 """A target's text, from the cache or the web: for a paper, the open full text."""
 
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import partial
 
-import anyio
 from ada_url import URL
 from cachetools import LRUCache
 
+from fansearch.query.identifiers import Identifier
 from fansearch.reading.document import Unreadable
 from fansearch.reading.fetching.cache import SourceCache
-from fansearch.reading.fetching.guard import web_url
-from fansearch.reading.fetching.source import Loader, Source
+from fansearch.reading.fetching.paper import PaperRead, Row
+from fansearch.reading.fetching.source import Loader, Provenance, Source
 from fansearch.reading.fetching.target import Target
 
-_PDF = "application/pdf"
-_FULL_TEXT_SHARE = 0.7  # of the time left; the rest is kept for the paper's own page
+LookUp = Callable[[Identifier, bool], Awaitable[Row]]
+"""A paper's row at the indexes, empty if there is none. The flag skips the cache."""
+
 _BOOKMARKS = 2048
 
 
@@ -22,21 +26,25 @@ class _Bookmark:
     """Which text an offset that we handed out points into."""
 
     url: str
-    full_text_error: str | None
+    provenance: Provenance
     text_hash: int
 
 
 class Fetcher:
     """Chooses the document that a target stands for, and has it loaded unless it is cached."""
 
-    def __init__(self, loader: Loader, cache_seconds: float) -> None:
+    def __init__(self, loader: Loader, look_up: LookUp, cache_seconds: float) -> None:
         self._loader = loader
+        self._look_up = look_up
         self._cache = SourceCache(cache_seconds)
         self._bookmarks = LRUCache[tuple[str, int], _Bookmark](_BOOKMARKS)
+        # By a paper's page. Offsets and quotes hold only in the copy that they came from.
+        self._copies_read = LRUCache[str, str](_BOOKMARKS)
 
     def clear_cache(self) -> None:
         """Forgets the documents read so far."""
         self._cache.clear()
+        self._copies_read.clear()
 
     async def close(self) -> None:
         """Fails the reads under way, and lets any browser go."""
@@ -48,30 +56,26 @@ class Fetcher:
         key = (url.href, proxy)
         return await self._cache.get(key, lambda: self._loader.load(url, proxy), fresh=fresh)
 
-    async def full_text(self, target: Target, proxy: str | None = None, *, fresh: bool) -> Source:
-        """A paper's PDF, or else its page with the reason. Each call tries the PDF again."""
-        if target.pdf_url is None or target.pdf_url == target.url.href:
-            return await self.page(target.url, proxy, fresh=fresh)
-        problem = "timeout"
-        left = anyio.current_effective_deadline() - anyio.current_time()
-        with anyio.move_on_after(left * _FULL_TEXT_SHARE):
-            try:
-                paper = await self.page(web_url(target.pdf_url), proxy, fresh=fresh)
-                if paper.content_type == _PDF:
-                    return paper
-                problem = "not_a_pdf"
-            except Unreadable as failure:
-                if failure.error_type == "closed":
-                    raise
-                problem = failure.error_type
-        source = await self.page(target.url, proxy, fresh=fresh)
-        return source if source.content_type == _PDF else replace(source, full_text_error=problem)
+    async def full_text(
+        self, target: Target, proxy: str | None = None, *, fresh: bool, hasty: bool = False
+    ) -> Source:
+        """For a paper its open text, or else its page with the reason. Each call tries again."""
+        load = partial(self.page, proxy=proxy, fresh=fresh)
+        if not target.is_paper:
+            return await load(target.url)
+        key = target.url.href
+        with PaperRead(target, load, lambda it: self._look_up(it, fresh), hasty=hasty) as read:
+            source = await read.text(None if fresh else self._copies_read.get(key))
+        if not source.provenance.full_text_error:
+            self._copies_read[key] = source.requested_url
+        return source
 
     def bookmark(self, target: Target, offset: int, source: Source) -> None:
         """Notes that a caller was told to read on in `source` from `offset`."""
-        self._bookmarks[target.url.href, offset] = _Bookmark(
-            source.requested_url, source.full_text_error, hash(source.document.markdown)
-        )
+        if not source.provenance.from_provider:
+            self._bookmarks[target.url.href, offset] = _Bookmark(
+                source.requested_url, source.provenance, hash(source.document.markdown)
+            )
 
     async def text_at(
         self, target: Target, offset: int, proxy: str | None, *, fresh: bool
@@ -85,4 +89,4 @@ class Fetcher:
             return await self.full_text(target, proxy, fresh=fresh), False
         source = await self.page(URL(bookmark.url), proxy, fresh=fresh)
         changed = hash(source.document.markdown) != bookmark.text_hash
-        return replace(source, full_text_error=bookmark.full_text_error), changed
+        return replace(source, provenance=bookmark.provenance), changed

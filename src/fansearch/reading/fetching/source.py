@@ -9,6 +9,7 @@ from dataclasses import dataclass
 import anyio
 from ada_url import URL
 
+from fansearch.hit import Version
 from fansearch.reading import limits
 from fansearch.reading.convert import checked, convert, file_type, media_type
 from fansearch.reading.document import Document, Unreadable
@@ -21,10 +22,23 @@ from fansearch.reading.fetching.session import Session
 from fansearch.reading.fetching.target import raw_file_url
 from fansearch.reading.workers.pool import Workers
 from fansearch.settings import Settings
+from fansearch.standing import Standing
 
 _FORWARDS = 3
 _PLACEHOLDER_CHARACTERS = 200  # more, unchanged by its scripts, was a short page all along
 _MEDIA_TYPE = re.compile(r"[\w.+-]{1,40}/[\w.+-]{1,100}", re.ASCII)
+
+
+@dataclass(frozen=True)
+class Provenance:
+    """How a text relates to the paper or page that was asked for."""
+
+    full_text_error: str | None = None  # why this is a paper's page and not its full text
+    from_provider: bool = False  # the page could not be read, and this is a provider's text
+    version: Version | None = None
+    is_copy: bool = False  # it is on another site than the paper's page
+    standing: tuple[Standing, ...] = ()
+    unchecked: bool = False  # the paper indexes were asked, and none answered
 
 
 @dataclass(frozen=True)
@@ -35,7 +49,7 @@ class Source:
     url: str  # after redirects
     document: Document
     content_type: str
-    full_text_error: str | None = None  # why this is a paper's page and not its full text
+    provenance: Provenance = Provenance()
 
     @property
     def size(self) -> int:
