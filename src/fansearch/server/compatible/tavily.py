@@ -1,6 +1,7 @@
 """Tavily's `/search` and `/extract`."""
 
 import asyncio
+import re
 from time import monotonic
 from typing import Any, Literal
 
@@ -21,6 +22,7 @@ from fansearch.server.compatible.common import (
 )
 from fansearch.server.routing import Search, json_reply, json_router
 from fansearch.setting_types import Folded
+from fansearch.standing import MARKS
 from fansearch.tools.arguments import Seconds, Texts, Whole
 from fansearch.tools.searching import summary
 
@@ -30,6 +32,7 @@ _THEIRS = {"recency": "time_range", "after": "start_date", "before": "end_date"}
 _MODES = {"basic": "balanced", "advanced": "thorough", "fast": "fast", "ultra-fast": "fast"}
 _INITIALS = {"d": "day", "w": "week", "m": "month", "y": "year"}
 _CHUNK_TOKENS = 125  # Tavily's chunks hold 500 characters
+_GAP = re.compile(r"\n\n\[…\]\n\n")  # Tavily's clients split a text at its own mark for a gap
 _RAW_CONTENT_SECONDS = 15.0
 _PASSAGE_SECONDS = 8.0
 
@@ -74,8 +77,10 @@ async def tavily_search(asked: TavilySearch, client: Search) -> Response:
         rows = results = await _search(asked, asked.include_domains, client)
     rows = rows[: asked.max_results]
     scores = sorted((row["score"] for row in rows), reverse=True)
-    found = [_row(row, score / (scores[0] or 1)) for row, score in zip(rows, scores, strict=True)]
-    await _read_into(found, [row["id"] for row in rows[:MOST_URLS]], asked, client)
+    found = [
+        _row(row, score / (scores[0] or 1))
+        for row, score in zip(await _with_text(rows, asked, client), scores, strict=True)
+    ]
     return json_reply(
         {
             "query": results.query,
@@ -109,31 +114,28 @@ async def tavily_extract(asked: TavilyExtract, client: Search) -> Response:
     return json_reply({"results": read, "failed_results": failed, "response_time": seconds})
 
 
-async def _read_into(
-    rows: list[dict[str, Any]], ids: list[str], asked: TavilySearch, client: InternetSearch
-) -> None:
-    """Adds what takes reading. A page that cannot be read keeps its summary."""
+async def _with_text(
+    rows: list[dict[str, Any]], asked: TavilySearch, client: InternetSearch
+) -> list[dict[str, Any]]:
+    """The rows with what takes reading. A page that cannot be read keeps its summary."""
+    ids = [row["id"] for row in rows[:MOST_URLS]]
 
-    async def read(wanted: object, **options: Any) -> list[tuple[dict[str, Any], dict[str, Any]]]:
+    async def read(wanted: object, **options: Any) -> dict[str, dict[str, Any]]:
         pages = await client.extract_many(ids, **options) if wanted else []
-        return [(row, page) for row, page in zip(rows, pages, strict=False) if page["success"]]
+        return {key: page for key, page in zip(ids, pages, strict=False) if page["success"]}
 
-    budget = asked.chunks_per_source * _CHUNK_TOKENS
-    is_advanced = asked.search_depth == "advanced"
+    is_advanced, budget = asked.search_depth == "advanced", asked.chunks_per_source * _CHUNK_TOKENS
     whole, chosen = await asyncio.gather(
         read(asked.include_raw_content, deadline=_RAW_CONTENT_SECONDS),
         read(is_advanced, query=asked.query, max_tokens=budget, deadline=_PASSAGE_SECONDS),
     )
-    for row, page in whole:
-        row["raw_content"] = page["content"]
-    for row, page in chosen:
-        row["content"] = _chunks(page)
-
-
-def _chunks(page: dict[str, Any]) -> str:
-    """Tavily's clients split a text at its mark for a gap."""
-    warning = "[RETRACTED] " if page.get("retracted") else ""
-    return warning + str(page["content"]).replace("\n\n[…]\n\n", " [...] ").strip()
+    for row in rows:
+        if page := whole.get(row["id"]):
+            row["raw_content"] = page["content"]
+        if page := chosen.get(row["id"]):
+            row |= {flag: True for flag in MARKS if flag in page} | {"snippet_generated": False}
+            row["snippet"] = _GAP.sub(" [...] ", page["content"]).strip()
+    return rows
 
 
 async def _search(asked: TavilySearch, sites: list[str], client: InternetSearch) -> Results:
@@ -163,5 +165,5 @@ def _row(row: dict[str, Any], score: float) -> dict[str, Any]:
         "url": row["url"],
         "content": summary(row),
         "score": round(score, 6),
-        "raw_content": None,
+        "raw_content": row.get("raw_content"),
     } | dated
