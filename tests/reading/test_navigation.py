@@ -45,7 +45,15 @@ async def test_a_cut_text_has_an_outline_whose_offsets_lead_to_the_headings(read
 
 @pytest.mark.parametrize(
     "name",
-    ["2. Materials and Methods", " materials AND methods ", '"Methods"', "## Methods", "2", 2, "§2"],
+    [
+        "2. Materials and Methods",
+        " materials AND methods ",
+        '"Methods"',
+        "## Methods",
+        "2",
+        2,
+        "§2",
+    ],
 )
 async def test_a_section_comes_with_its_subsections_and_no_more(reader, url, name):
     part = await reader.extract(url, section=name)

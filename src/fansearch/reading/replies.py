@@ -6,7 +6,7 @@ from typing import Any
 from fansearch.reading.document import Unreadable
 from fansearch.reading.fetching.download import BadStatus
 from fansearch.reading.fetching.source import Source
-from fansearch.standing import MARKS
+from fansearch.reading.fetching.paper import marked
 
 _ABSTRACT = "Only the abstract, as a paper index gave it: the full text could not be read ({})."
 _PAGE = (
@@ -28,10 +28,9 @@ _ARXIV_VERSION = re.compile(r"arxiv\.org/(?:pdf|abs|html)/[\w./-]+?\d(v\d{1,3})?
 def caveats(source: Source, *notes: str | None) -> dict[str, Any]:
     """What a caller must know before it cites this text. The `note` is in our words alone."""
     it = source.provenance
-    standing = it.standing and f"This paper is marked: {', '.join(map(MARKS.__getitem__, it.standing))}."
     problem = it.full_text_error
     partial = problem and (_ABSTRACT if it.from_provider else _PAGE).format(problem)
-    parts = standing, partial, _version(source), it.unchecked and _UNCHECKED, *notes
+    parts = marked(it.standing), partial, _version(source), _UNCHECKED * it.unchecked, *notes
     return (
         dict.fromkeys(it.standing, True)
         | ({"read": False} if it.from_provider else {})
@@ -44,7 +43,9 @@ def _version(source: Source) -> str:
     if it.version not in _VERSIONS:
         return _COPIES[it.version] if it.is_copy else ""
     arxiv = _ARXIV_VERSION.search(source.url[:200])
-    return _VERSIONS[it.version].format(f" (arXiv, {arxiv[1] or 'latest version'})" if arxiv else "")
+    return _VERSIONS[it.version].format(
+        f" (arXiv, {arxiv[1] or 'latest version'})" if arxiv else ""
+    )
 
 
 def why(failure: Unreadable) -> dict[str, Any]:

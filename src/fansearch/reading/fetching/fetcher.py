@@ -1,7 +1,6 @@
 """A target's text, from the cache or the web: for a paper, the open full text."""
 
 from collections.abc import Awaitable, Callable
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -9,7 +8,6 @@ from ada_url import URL
 from cachetools import LRUCache
 
 from fansearch.query.identifiers import Identifier
-from fansearch.reading.document import Unreadable
 from fansearch.reading.fetching.cache import SourceCache
 from fansearch.reading.fetching.paper import PaperRead, Row
 from fansearch.reading.fetching.source import Loader, Provenance, Source

@@ -14,7 +14,6 @@ from ada_url import URL
 from fansearch.errors import SearchUnavailable
 from fansearch.hit import OpenCopy
 from fansearch.query.identifiers import Identifier, parse_identifier
-from fansearch.ranking.identity import row_id
 from fansearch.reading.document import Document, Unreadable
 from fansearch.reading.fetching.guard import web_url
 from fansearch.reading.fetching.source import Provenance, Source
@@ -207,8 +206,7 @@ class PaperRead:
 
     def _with_standing(self, failure: Unreadable) -> Unreadable:
         failure = copy(failure)  # other callers may share the download
-        if standing := self._standing(""):
-            failure.message += f" The paper is marked: {', '.join(map(MARKS.__getitem__, standing))}."
+        failure.message = f"{marked(self._standing(''))} {failure.message}".lstrip()
         return failure
 
     def _standing(self, title: str) -> tuple[Standing, ...]:
@@ -238,6 +236,12 @@ class PaperRead:
             homes.append(page.url)
         sites = {_site(url) for url in (source.url, source.requested_url)}
         return not any(_site(home) in sites for home in homes if home)
+
+
+def marked(standing: Iterable[Standing]) -> str:
+    """A paper's standing as a sentence; empty for a sound one."""
+    words = ", ".join(MARKS[flag] for flag in standing)
+    return words and f"This paper is marked: {words}."
 
 
 def _site(url: str) -> str:

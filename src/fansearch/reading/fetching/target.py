@@ -9,12 +9,18 @@ from urllib.parse import unquote
 from ada_url import URL
 from cachetools import LRUCache
 
-from fansearch.query.identifiers import (FORMS, Identifier, check_identifier, identifier_of, parse_identifier)
-from fansearch.reading import limits
-from fansearch.standing import MARKS, Standing
+from fansearch.query.identifiers import (
+    FORMS,
+    Identifier,
+    check_identifier,
+    identifier_of,
+    parse_identifier,
+)
 from fansearch.ranking.identity import arxiv_pdf, row_id
+from fansearch.reading import limits
 from fansearch.reading.document import Unreadable
 from fansearch.reading.fetching.guard import parse_url, without_login
+from fansearch.standing import MARKS, Standing
 
 Recall = Callable[[str], Awaitable[dict[str, str] | None]]
 
@@ -27,7 +33,9 @@ _REMEMBERED_CHARACTERS = 1_000_000
 _ID = re.compile(r"""[\s\["'`(<]*(?:id ?[:=]\s*)?([\w-]{1,64})[\s\]"'`)>]*""", re.ASCII | re.I)
 _LINK = re.compile(r"(?:\[[^\]]*\]\()?(?:https?:)?//|[\w.-]+\.[a-z]{2,}(?::\d+)?/(?!\d{7})", re.I)
 _REGISTRY = re.compile(r"(?:^|\.)(?:doi\.org|arxiv\.org|ncbi\.nlm\.nih\.gov|europepmc\.org)$")
-_NUMBER = re.compile(r"10\.\d{3,}(?:/.*)?|\d{4}\.\d+(?:v\d*)?")  # or it would pass for an IP address
+_NUMBER = re.compile(
+    r"10\.\d{3,}(?:/.*)?|\d{4}\.\d+(?:v\d*)?"
+)  # or it would pass for an IP address
 _GITHUB_BLOB = re.compile(r"(?:www\.)?github\.com(/[^/]+/[^/]+)/blob(/[^/]+/.+)")
 
 
