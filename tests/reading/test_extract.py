@@ -164,8 +164,9 @@ async def test_an_id_reads_its_row(reader, site, rows):
 
 async def test_a_paper_is_read_in_full_or_says_that_it_was_not(reader, site, rows, make_pdf):
     page = site.add("/abstract", "Only the abstract", "text/plain")
+    site.add("/abstract?2", "Only the abstract", "text/plain")
     rows["open"] = {"url": page, "pdf_url": site.add("/open", make_pdf("The full text"))}
-    rows["shut"] = {"url": page, "pdf_url": site.add("/shut", "<p>Buy this paper")}
+    rows["shut"] = {"url": page + "?2", "pdf_url": site.add("/shut", "<p>Buy this paper")}
     assert "The full text" in (await reader.extract("open"))["content"]
     assert (await reader.check_quote("open", "the full text"))["page"] == 1
     assert (await reader.check_quote("open", "the abstract"))["verdict"] == "found"

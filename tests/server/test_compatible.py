@@ -147,3 +147,20 @@ def test_tavily_takes_no_rows_and_any_of_its_countries(api, stand_ins):
     for name, code in (("qatar", "qa"), ("trinidad and tobago", "tt")):
         assert urls(api.post("/search", json={"query": "bees", "country": name}))
         assert stand_ins["serper"].requests[-1].json["gl"] == code
+
+
+def test_tavilys_advanced_depth_gives_passages_of_the_pages(api, stand_ins):
+    def contents(**asked):
+        rows = api.post("/search", json={"query": "bees"} | asked).json()["results"]
+        return {row["url"]: row["content"] for row in rows}
+
+    basic, advanced = contents(), contents(search_depth="advanced", chunks_per_source=2)
+    for url, content in advanced.items():
+        assert content != basic[url] and len(content) < 2000
+        for chunk in content.split(" [...] "):
+            check = api.post("/v1/check_quote", json={"url_or_id": url, "quote": chunk})
+            assert check.json()["verdict"] == "found"
+
+    stand_ins["serper"].rows = [ROWS[0] | {"url": next(iter(basic)) + "/gone"}]
+    stand_ins["searxng"].rows = []
+    assert list(contents(query="on bees", search_depth="advanced").values()) == ["On bees."]

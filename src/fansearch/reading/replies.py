@@ -5,8 +5,8 @@ from typing import Any
 
 from fansearch.reading.document import Unreadable
 from fansearch.reading.fetching.download import BadStatus
-from fansearch.reading.fetching.source import Source
 from fansearch.reading.fetching.paper import marked
+from fansearch.reading.fetching.source import Source
 
 _ABSTRACT = "Only the abstract, as a paper index gave it: the full text could not be read ({})."
 _PAGE = (

@@ -56,15 +56,14 @@ class Researcher:
         wanted = sources_wanted(self.max_tokens)
         with TopSources(self._read_row, wanted, self._reading_end) as top:
             if isinstance(search, Results):
-                rows = results = search
+                results, is_late = search, False
             else:
                 await top.read_ahead(search)
-                rows = results = search.task.result()
-                if search.held_up_by_model:
-                    rows = Results(top.in_hand_first(results, self._is_useful))
+                results, is_late = search.task.result(), search.held_up_by_model
+            rows = top.in_hand_first(results, self._is_useful) if is_late else results
             tried = await top.finish(rows)
         sources, failed = [], []
-        for row, outcome in sorted(tried, key=lambda pair: results.index(pair[0])):
+        for row, outcome in tried:
             if isinstance(outcome, _Read):
                 sources.append(Evidence(_about(row, outcome.source), outcome.passages))
                 continue
@@ -118,10 +117,10 @@ class Researcher:
         )
 
     def _is_useful(self, read: _Read) -> bool:
-        """Whether the text has most of the question's words."""
+        """Whether the text has half of the question's words."""
         text = [fold(read.source.document.markdown[:_GLANCE_CHARACTERS])]
         found = [positions(term, text)[0] >= 0 for term in terms_of(self._words)]
-        return 2 * sum(found) > len(found)
+        return 2 * sum(found) >= len(found)
 
 
 def words_of(query: str) -> str:

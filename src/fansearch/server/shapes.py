@@ -27,15 +27,24 @@ class Explanation(TypedDict):
     providers: dict[str, dict[str, float]]
 
 
+class _Standing(TypedDict, total=False):
+    """What is known against a paper."""
+
+    retracted: bool
+    withdrawn: bool
+    partly_retracted: bool
+    expression_of_concern: bool
+
+
 class OpenCopy(TypedDict):
-    """A place where an index says that a paper's text can be read."""
+    """Where an index says that a paper's text can be read."""
 
     url: str
     version: Version | None
     pdf: bool
 
 
-class Row(TypedDict):
+class Row(_Standing):
     """One page or paper that was found."""
 
     id: str
@@ -54,10 +63,6 @@ class Row(TypedDict):
     pmid: NotRequired[str]
     pmcid: NotRequired[str]
     open_copies: NotRequired[list[OpenCopy]]
-    retracted: NotRequired[bool]
-    withdrawn: NotRequired[bool]
-    partly_retracted: NotRequired[bool]
-    expression_of_concern: NotRequired[bool]
     snippet_generated: NotRequired[bool]
     unresolved: NotRequired[bool]
     undated: NotRequired[bool]
@@ -87,16 +92,12 @@ class _Failure(TypedDict, total=False):
     status_code: int
 
 
-class _Caveats(TypedDict, total=False):
+class _Caveats(_Standing, total=False):
     """What to know before citing a text. `read` is false where it is a provider's."""
 
     note: str
     read: bool
-    retracted: bool
-    withdrawn: bool
-    partly_retracted: bool
-    expression_of_concern: bool
-    version: str
+    version: Version
 
 
 class Heading(TypedDict):

@@ -5,11 +5,11 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from ada_url import URL
-from cachetools import LRUCache
+from cachetools import LRUCache, TTLCache
 
 from fansearch.query.identifiers import Identifier
 from fansearch.reading.fetching.cache import SourceCache
-from fansearch.reading.fetching.paper import PaperRead, Row
+from fansearch.reading.fetching.paper import LastRead, PaperRead, Row
 from fansearch.reading.fetching.source import Loader, Provenance, Source
 from fansearch.reading.fetching.target import Target
 
@@ -37,7 +37,7 @@ class Fetcher:
         self._cache = SourceCache(cache_seconds)
         self._bookmarks = LRUCache[tuple[str, int], _Bookmark](_BOOKMARKS)
         # By a paper's page. Offsets and quotes hold only in the copy that they came from.
-        self._copies_read = LRUCache[str, str](_BOOKMARKS)
+        self._copies_read = TTLCache[tuple[str, str | None], LastRead](_BOOKMARKS, cache_seconds)
 
     def clear_cache(self) -> None:
         """Forgets the documents read so far."""
@@ -61,11 +61,11 @@ class Fetcher:
         load = partial(self.page, proxy=proxy, fresh=fresh)
         if not target.is_paper:
             return await load(target.url)
-        key = target.url.href
+        key = target.url.href, proxy
         with PaperRead(target, load, lambda it: self._look_up(it, fresh), hasty=hasty) as read:
             source = await read.text(None if fresh else self._copies_read.get(key))
         if not source.provenance.full_text_error:
-            self._copies_read[key] = source.requested_url
+            self._copies_read[key] = LastRead(source.requested_url, source.provenance)
         return source
 
     def bookmark(self, target: Target, offset: int, source: Source) -> None:

@@ -6,14 +6,15 @@ from collections.abc import Awaitable, Callable, Iterable
 from contextlib import suppress
 from copy import copy
 from dataclasses import replace
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 import anyio
 from ada_url import URL
 
 from fansearch.errors import SearchUnavailable
-from fansearch.hit import OpenCopy
+from fansearch.hit import OpenCopy, Version
 from fansearch.query.identifiers import Identifier, parse_identifier
+from fansearch.ranking.identity import arxiv_pdf
 from fansearch.reading.document import Document, Unreadable
 from fansearch.reading.fetching.guard import web_url
 from fansearch.reading.fetching.source import Provenance, Source
@@ -33,6 +34,13 @@ _PARAGRAPH_CHARACTERS = 300
 _SAMPLE_CHARACTERS = 100_000
 _REFERENCES = re.compile(r"^#+ \W*(?:references|bibliography|literature cited)\b", re.I | re.M)
 _PREPRINT_HOST = re.compile(r"(?:^|\.)(?:\w*rxiv|preprints|ssrn|researchsquare)\.(?:org|com)$")
+
+
+class LastRead(NamedTuple):
+    """The copy of a paper that was read before."""
+
+    url: str
+    provenance: Provenance
 
 
 class PaperRead:
@@ -60,6 +68,8 @@ class PaperRead:
         self._tried = {target.url.href}
         self._other_pages: list[Source] = []
         self._problem = "no_open_copy"
+        self._version: Version | None = None  # of the text that was found, by what led to it
+        self._is_own = False  # the paper's own page led to it
 
     def __enter__(self) -> Self:
         return self
@@ -69,7 +79,7 @@ class PaperRead:
             if task and not task.cancel() and not task.cancelled():
                 task.exception()
 
-    async def text(self, last_read: str | None) -> Source:
+    async def text(self, last_read: LastRead | None) -> Source:
         """The full text, or else the paper's page or abstract with the reason."""
         paper, found = self._target.paper, None
         if paper and paper.scheme != "arxiv" and not self._hasty:  # arXiv allows few requests
@@ -83,7 +93,7 @@ class PaperRead:
             return self._described(found)
         return await self._abstract("timeout" if scope.cancelled_caught else self._problem)
 
-    async def _full_text(self, last_read: str | None) -> Source | None:
+    async def _full_text(self, last_read: LastRead | None) -> Source | None:
         """What a row offers comes first. After that, the published text before earlier ones."""
         target = self._target
         is_at_hand = not target.named or bool(target.paper and target.paper.scheme == "arxiv")
@@ -101,22 +111,24 @@ class PaperRead:
         self._start_page()
         await asyncio.shield(self._start_lookup())
         return (
-            await self._first(it.url for it in self._copies() if it.version == "published")
-            or await self._through_page(await self._own_page())
+            await self._first(it for it in self._copies() if it.version == "published")
+            or await self._through_own_page()
             or await self._copy(target.pdf_url)
-            or await self._first(it.url for it in self._copies())
+            or await self._first(self._copies())
             or await self._copy(self._row.get("url"))
         )
 
-    async def _again(self, url: str) -> Source | None:
+    async def _again(self, last: LastRead) -> Source | None:
         with suppress(Unreadable):
-            source = await self._load(URL(url))
-            return source if _is_whole(source) else None
+            if _is_whole(source := await self._load(URL(last.url))):
+                self._version, self._is_own = last.provenance.version, not last.provenance.is_copy
+                return source
         return None
 
-    async def _first(self, urls: Iterable[str]) -> Source | None:
-        for url in urls:
+    async def _first(self, copies: Iterable[OpenCopy]) -> Source | None:
+        for url, version, _ in copies:
             if found := await self._copy(url):
+                self._version = version
                 return found
         return None
 
@@ -149,6 +161,11 @@ class PaperRead:
         pdf = await self._copy(page.document.meta.get("pdf_url"), follow=False)
         return pdf or (page if _is_whole(page) else None)
 
+    async def _through_own_page(self) -> Source | None:
+        found = await self._through_page(await self._own_page())
+        self._is_own = found is not None
+        return found
+
     async def _own_page_if_whole(self) -> Source | None:
         page = await self._own_page()
         return page if page and _is_whole(page) else None
@@ -179,8 +196,12 @@ class PaperRead:
 
     def _copies(self) -> list[OpenCopy]:
         copies = [OpenCopy(**it) for it in self._row.get("open_copies", ())]
-        pdf_url = self._row.get("pdf_url")
-        return [*copies, OpenCopy(pdf_url, None, pdf=True)] if pdf_url else copies
+        if pdf_url := self._row.get("pdf_url"):
+            copies.append(OpenCopy(pdf_url, None, pdf=True))
+        return [
+            OpenCopy(pdf, "preprint", pdf=True) if (pdf := arxiv_pdf(it.url)) else it
+            for it in copies
+        ]
 
     async def _abstract(self, problem: str) -> Source:
         """The fullest page that was read, or else what an index holds."""
@@ -222,20 +243,15 @@ class PaperRead:
         if not problem:
             stated = (it.version for it in self._copies() if it.url == source.requested_url)
             is_preprint = _PREPRINT_HOST.search(URL(source.url).hostname)
-            version = next(stated, None) or ("preprint" if is_preprint else None)
+            version = next(stated, None) or self._version or ("preprint" if is_preprint else None)
             provenance = replace(provenance, version=version, is_copy=self._is_copy(source))
         return replace(source, provenance=provenance)
 
     def _is_copy(self, source: Source) -> bool:
         """Whether the text is on another site than the paper's page, as far as we know."""
-        homes = [self._target.url.href, self._row.get("url")]
-        if self._page and self._page.done() and not self._page.exception():
-            page = self._page.result()
-            if source.requested_url == page.document.meta.get("pdf_url"):
-                return False
-            homes.append(page.url)
+        homes = self._target.url.href, self._row.get("url")
         sites = {_site(url) for url in (source.url, source.requested_url)}
-        return not any(_site(home) in sites for home in homes if home)
+        return not self._is_own and not any(_site(home) in sites for home in homes if home)
 
 
 def marked(standing: Iterable[Standing]) -> str:

@@ -27,6 +27,7 @@ def sources_wanted(max_tokens: int) -> int:
 
 @dataclass(slots=True)
 class _Read(Generic[T]):
+    row: Row
     task: asyncio.Task[T]
     started_at: float
     seconds: float = inf
@@ -66,12 +67,13 @@ class TopSources(Generic[T]):
 
     def in_hand_first(self, rows: Sequence[Row], is_useful: Callable[[T], bool]) -> list[Row]:
         """Puts the rows that were read first, where one is useful and a new read would be slow."""
-        done = [row for row in self._begun(rows) if self._is_read(row)]
-        reads = [self._reads[_key(row)] for row in done]
-        is_slow = any(read.seconds > _QUICK_SECONDS for read in reads)
-        if is_slow and any(is_useful(read.task.result()) for read in reads):
-            return done + [row for row in rows if row not in done]
-        return list(rows)
+        done = [read for read in self._reads.values() if self._is_read(read.row)]
+        useful = [read.row for read in done if is_useful(read.task.result())]
+        if not useful or all(read.seconds <= _QUICK_SECONDS for read in done):
+            return list(rows)
+        ids = {row["id"] for row in rows}
+        first = [*filter(self._is_read, rows), *(row for row in useful if row["id"] not in ids)]
+        return first + [row for row in rows if row not in first]
 
     async def finish(self, rows: Sequence[Row]) -> list[tuple[Row, T | Unreadable]]:
         """What became of each of the final rows that was needed, in order."""
@@ -99,7 +101,7 @@ class TopSources(Generic[T]):
         return list(rows)
 
     def _start(self, row: Row, now: float) -> _Read[T]:
-        read = self._reads[_key(row)] = _Read(asyncio.create_task(self._read(row)), now)
+        read = self._reads[_key(row)] = _Read(row, asyncio.create_task(self._read(row)), now)
         read.task.add_done_callback(lambda _: setattr(read, "seconds", current_time() - now))
         return read
 
