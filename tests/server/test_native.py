@@ -122,3 +122,15 @@ def test_no_request_widens_the_operators_settings(connect, stand_ins):
     assert api.post("/extract", json={"urls": ours, "proxy": ours}).json()["results"] == []
     assert stand_ins["serply"].requests + stand_ins["serply"].other_requests == []
     assert api.put("/demo/faults", json={}).status_code == 404
+
+
+def test_parts_of_a_page_named_sources_and_bibtex(api):
+    found = described(api.post("/v1/search", json={"query": "bees", "bibtex": True}), shapes.SearchReply)
+    assert found["bibtex"].count("\n@") + 1 == len(found["results"])
+    url = found["results"][0]["url"]
+    cut = described(api.post("/v1/read", json={"url": url, "max_tokens": 20}), shapes.ReadReply)
+    heading = cut["outline"][0]["heading"]
+    part = described(api.post("/v1/read", json={"url": url, "section": heading}), shapes.ReadReply)
+    assert part["section"] == heading
+    named = api.post("/v1/research", json={"query": "bees", "urls": [url]})
+    assert [it["url"] for it in described(named, shapes.ResearchReply)["sources"]] == [url]

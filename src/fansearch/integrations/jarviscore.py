@@ -14,6 +14,7 @@ import fansearch
 from fansearch.engine.request import Names
 from fansearch.notices import found_nothing, notice, preface
 from fansearch.query.parse import MAX_RESULTS
+from fansearch.query.identifiers import parse_identifier
 from fansearch.results import Results
 from fansearch.setting_types import names
 from fansearch.tools.arguments import is_unset
@@ -97,7 +98,8 @@ class _Search:
         return results
 
     async def _read(self, url: str) -> dict[str, Any]:
-        absolute = url if "://" in str(url) else f"https://{url}"
+        paper = parse_identifier(str(url))
+        absolute = url if "://" in str(url) else paper.url if paper else f"https://{url}"
         try:
             proxy = self.egress and self.egress.http_proxy(absolute, self._egress_session)
         except ValueError:

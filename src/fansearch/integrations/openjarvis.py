@@ -17,6 +17,7 @@ _NAME = "web_search"
 _TIMEOUT_SECONDS = 30.0
 _DEADLINE = {"deadline": _TIMEOUT_SECONDS - 2}  # so that what has arrived is not thrown away
 _PAGE_TOKENS = 2000
+_PLACES = ("offset", "section", "page")
 _URL = re.compile(r"""(?<![\w:])https?://[^\s"<>]+""")  # but not the one in site:https://…
 
 
@@ -36,7 +37,7 @@ class FansearchTool(BaseTool):
         providers = SyncInternetSearch(self._toolbox.search.settings).providers()
         schema = SEARCH.schema
         schema["properties"]["max_results"]["default"] = self._max_results
-        schema["properties"]["offset"] = READ.schema["properties"]["offset"]
+        schema["properties"] |= {key: READ.schema["properties"][key] for key in _PLACES}
         return ToolSpec(
             name=_NAME,
             description=f"{SEARCH.description} To read a page or PDF, give its URL as the query.",
@@ -54,9 +55,9 @@ class FansearchTool(BaseTool):
     def execute(self, **params: Any) -> ToolResult:
         """OpenJarvis calls this on a worker thread, with the arguments unchecked."""
         params = {key: it for key, it in params.items() if key == "query" or not is_unset(it)}
-        offset = params.pop("offset", None)
+        place = {key: params.pop(key, None) for key in _PLACES}
         if link := _URL.search(str(params.get("query"))):
-            return self._read(link, offset, params.get("max_tokens", _PAGE_TOKENS))
+            return self._read(link, place, params.get("max_tokens", _PAGE_TOKENS))
         arguments = {"max_results": self._max_results} | params | _DEADLINE
         reply = self._toolbox.call_sync("search", arguments)
         outcomes = {name: Outcome(**it) for name, it in reply.data.get("providers", {}).items()}
@@ -68,11 +69,11 @@ class FansearchTool(BaseTool):
         }
         return ToolResult(_NAME, reply.text, success=not reply.is_error, metadata=metadata)
 
-    def _read(self, link: re.Match[str], offset: object, max_tokens: object) -> ToolResult:
+    def _read(self, link: re.Match[str], place: dict[str, Any], max_tokens: object) -> ToolResult:
         """The words around the URL choose the passages of a long page."""
         url = link[0].rstrip(".,;'" if "(" in link[0] else ".,;')")
         words = link.string.replace(link[0], " ").strip(" ()<>\"'")
-        arguments = {"url": url, "query": words, "offset": offset, "max_tokens": max_tokens}
+        arguments = {"url": url, "query": words, "max_tokens": max_tokens} | place
         reply = self._toolbox.call_sync("read", arguments | _DEADLINE)
         metadata = {"engine": "fansearch", "url": url, "mode": "fetch", "extractor": "fansearch"}
         return ToolResult(_NAME, reply.text, success=not reply.is_error, metadata=metadata)

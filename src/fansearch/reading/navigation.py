@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_right
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from typing import Any
 
@@ -22,6 +22,7 @@ _NUMBER = re.compile(
 )
 _LINE = re.compile(r"^\S.*", re.MULTILINE)
 _PAGE_FRAGMENT = re.compile(r"(?:^|&)page=(\d{1,9})(?:&|$)")
+_FRAGMENT = "This is only the section that the URL's #fragment names."
 _NO_FRAGMENT = "The URL's #fragment names no section, so this is the whole document."
 
 
@@ -53,7 +54,8 @@ def select(document: Document, section: str | None, page: int | None, fragment: 
     found = _headings(document.markdown)
     slug = _slug(name)
     linked = (_under(found, at) for at, it in enumerate(found) if slug and _slug(it.text) == slug)
-    return _anchored(document, found, name) or next(linked, Part(note=_NO_FRAGMENT))
+    part = _anchored(document, found, name) or next(linked, None)
+    return replace(part, note=_FRAGMENT) if part else Part(note=_NO_FRAGMENT)
 
 
 def overview(markdown: str) -> dict[str, Any]:

@@ -2,6 +2,7 @@
 
 from collections.abc import AsyncIterator
 from contextlib import aclosing
+from typing import Any
 
 from fastapi import Response
 from fastapi.responses import StreamingResponse
@@ -9,13 +10,14 @@ from fastapi.responses import StreamingResponse
 from fansearch import json_codec
 from fansearch.engine.status import ProviderStatus
 from fansearch.notices import lead
+from fansearch.results import Results
 from fansearch.server import shapes
 from fansearch.server.routing import Search, json_reply, json_router
 from fansearch.tools.arguments import (
     CheckQuoteArguments,
     ReadArguments,
     ResearchArguments,
-    SearchArguments,
+    ExportArguments,
 )
 
 router = json_router("native", "/v1")
@@ -24,18 +26,19 @@ _LINES = "application/x-ndjson"
 
 
 @router.post("/search", response_model=shapes.SearchReply)
-async def search(arguments: SearchArguments, client: Search) -> Response:
+async def search(arguments: ExportArguments, client: Search) -> Response:
     """Asks all providers at once. An outage is a 200 too, with `answered` false."""
-    return json_reply((await client.search(**arguments.keywords())).to_dict())
+    results = await client.search(**_of_search(arguments))
+    return json_reply(results.to_dict() | _exported(results, arguments))
 
 
 @router.post("/search/stream", response_class=Response, responses={200: {"content": {_LINES: {}}}})
-async def stream(arguments: SearchArguments, client: Search) -> Response:
+async def stream(arguments: ExportArguments, client: Search) -> Response:
     """A line of JSON with the results so far, each time a provider ends.
 
     The last line has `done` true, with the `notice` and the `markdown` that a model would read.
     """
-    snapshots = client.stream(**arguments.keywords())
+    snapshots = client.stream(**_of_search(arguments))
     first = await anext(snapshots)  # a bad argument raises here, while we can still say 400
 
     async def lines() -> AsyncIterator[bytes]:
@@ -45,7 +48,7 @@ async def stream(arguments: SearchArguments, client: Search) -> Response:
             async for results in snapshots:
                 yield _line(results.to_dict() | {"done": False})
         for_model = {"notice": lead(results), "markdown": results.to_markdown()}
-        yield _line(results.to_dict() | {"done": True} | for_model)
+        yield _line(results.to_dict() | {"done": True} | for_model | _exported(results, arguments))
 
     return StreamingResponse(lines(), media_type=_LINES, headers={"X-Accel-Buffering": "no"})
 
@@ -72,6 +75,14 @@ async def check_quote(arguments: CheckQuoteArguments, client: Search) -> Respons
 async def providers(client: Search) -> Response:
     """Who is on and why, which hosts get queries, breakers and spend. It asks no provider."""
     return json_reply(await client.providers())
+
+
+def _of_search(arguments: ExportArguments) -> dict[str, Any]:
+    return {name: value for name, value in arguments.keywords().items() if name != "bibtex"}
+
+
+def _exported(results: Results, arguments: ExportArguments) -> dict[str, str]:
+    return {"bibtex": results.to_bibtex()} if arguments.bibtex else {}
 
 
 def _line(content: object) -> bytes:

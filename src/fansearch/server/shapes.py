@@ -82,6 +82,7 @@ class SearchReply(_Searched):
 
     results: list[Row]
     answer: dict[str, Any] | None
+    bibtex: NotRequired[str]
 
 
 class _Failure(TypedDict, total=False):

@@ -89,6 +89,7 @@ class SearchArguments(Arguments):
 
     query: str = Field(
         description='Keywords or a question. "Exact phrase", -word, site: and filetype: work.'
+        ' Papers: a DOI, arXiv id or PMID; author:"Name"; cites:ID or references:ID (also a row id).'
     )
     queries: Phrasings | None = Field(
         default=None,
@@ -118,6 +119,12 @@ class SearchArguments(Arguments):
     deadline: Seconds | None = Field(default=None, description="Return within these seconds.")
     fresh: bool = Field(default=False, description="Skip the cache.")
     explain: bool = Field(default=False, description="Add each row's score by part.")
+
+
+class ExportArguments(SearchArguments):
+    """Those of a search whose rows can be exported."""
+
+    bibtex: bool = Field(default=False, description="Return BibTeX.")
 
 
 class Budgeted(Arguments):

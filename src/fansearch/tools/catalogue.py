@@ -12,7 +12,7 @@ from fansearch.tools.arguments import (
     CheckQuoteArguments,
     ReadArguments,
     ResearchArguments,
-    SearchArguments,
+    ExportArguments,
 )
 from fansearch.tools.reply import Budget, Reply
 
@@ -50,7 +50,7 @@ class Tool:
         return {"type": "object", "properties": {key: {"type": it} for key, it in types.items()}}
 
 
-class _BudgetedSearch(Budgeted, SearchArguments):
+class _BudgetedSearch(Budgeted, ExportArguments):
     """Those of `InternetSearch.search()`, and a bound on the reply."""
 
 
