@@ -125,7 +125,9 @@ def test_no_request_widens_the_operators_settings(connect, stand_ins):
 
 
 def test_parts_of_a_page_named_sources_and_bibtex(api):
-    found = described(api.post("/v1/search", json={"query": "bees", "bibtex": True}), shapes.SearchReply)
+    found = described(
+        api.post("/v1/search", json={"query": "bees", "bibtex": True}), shapes.SearchReply
+    )
     assert found["bibtex"].count("\n@") + 1 == len(found["results"])
     url = found["results"][0]["url"]
     cut = described(api.post("/v1/read", json={"url": url, "max_tokens": 20}), shapes.ReadReply)

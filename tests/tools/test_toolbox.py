@@ -38,7 +38,9 @@ def test_schemas_are_flat_and_typed(tool):
     schema = tool.schema
     assert set(schema["required"]) <= set(schema["properties"])
     for rules in schema["properties"].values():
-        assert rules["type"] in ("string", "integer") or rules["items"] == {"type": "string"}
+        assert rules["type"] in ("string", "integer", "boolean") or rules["items"] == {
+            "type": "string"
+        }
         assert rules["description"]
     assert not any(word in json.dumps(schema) for word in ("anyOf", "$ref", "null"))
 

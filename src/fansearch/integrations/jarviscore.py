@@ -13,8 +13,8 @@ from jarviscore.search import internet_search
 import fansearch
 from fansearch.engine.request import Names
 from fansearch.notices import found_nothing, notice, preface
-from fansearch.query.parse import MAX_RESULTS
 from fansearch.query.identifiers import parse_identifier
+from fansearch.query.parse import MAX_RESULTS
 from fansearch.results import Results
 from fansearch.setting_types import names
 from fansearch.tools.arguments import is_unset

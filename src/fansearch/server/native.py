@@ -15,9 +15,9 @@ from fansearch.server import shapes
 from fansearch.server.routing import Search, json_reply, json_router
 from fansearch.tools.arguments import (
     CheckQuoteArguments,
+    ExportArguments,
     ReadArguments,
     ResearchArguments,
-    ExportArguments,
 )
 
 router = json_router("native", "/v1")

@@ -89,7 +89,7 @@ class SearchArguments(Arguments):
 
     query: str = Field(
         description='Keywords or a question. "Exact phrase", -word, site: and filetype: work.'
-        ' Papers: a DOI, arXiv id or PMID; author:"Name"; cites:ID or references:ID (also a row id).'
+        ' Papers: a DOI, arXiv id or PMID; author:"Name"; cites:ID; references:ID.'
     )
     queries: Phrasings | None = Field(
         default=None,
@@ -124,7 +124,7 @@ class SearchArguments(Arguments):
 class ExportArguments(SearchArguments):
     """Those of a search whose rows can be exported."""
 
-    bibtex: bool = Field(default=False, description="Return BibTeX.")
+    bibtex: bool | None = Field(default=None, description="Return BibTeX.")
 
 
 class Budgeted(Arguments):
@@ -136,8 +136,9 @@ class Budgeted(Arguments):
 class ResearchArguments(Budgeted, SearchArguments):
     """Those of `InternetSearch.research()`."""
 
+    query: str = Field(description="The question. Operators work as in search.")
     urls: Annotated[list[str] | None, BeforeValidator(_urls)] = Field(
-        default=None, description="Read these URLs or ids (up to 20) instead of searching."
+        default=None, description="Read these (up to 20) and do not search."
     )
 
 
@@ -149,8 +150,8 @@ class ReadArguments(Budgeted):
         default=None, description="What you want to know: a long page gives its best passages."
     )
     offset: Whole = Field(default=0, ge=0, description="To go on: the last reply's next_offset.")
-    section: str | None = Field(default=None, description="Only the section with this heading.")
-    page: Whole | None = Field(default=None, description="Only this page of a PDF.")
+    section: str | None = Field(default=None, description="A heading.")
+    page: Whole | None = Field(default=None, description="Of a PDF.")
     deadline: Seconds | None = Field(default=None, gt=0, description="Give up after these seconds.")
     fresh: bool = Field(default=False, description="Skip the cache.")
 

@@ -10,9 +10,9 @@ from fansearch.tools.arguments import (
     Arguments,
     Budgeted,
     CheckQuoteArguments,
+    ExportArguments,
     ReadArguments,
     ResearchArguments,
-    ExportArguments,
 )
 from fansearch.tools.reply import Budget, Reply
 
@@ -68,8 +68,8 @@ SEARCH = Tool(
 )
 READ = Tool(
     "read",
-    "Read one web page or PDF as Markdown, by URL or by a search result's id. For a long "
-    "document, give query to get the passages that answer it, or a section, page or offset.",
+    "Read one web page, PDF or paper as Markdown. For a long document, "
+    "give query to get the passages that answer it, or a section, page or offset.",
     ReadArguments,
     reading.read,
     dict.fromkeys(("url", "title", "content"), "string")

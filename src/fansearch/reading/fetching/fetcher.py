@@ -37,7 +37,9 @@ class Fetcher:
         self._cache = SourceCache(cache_seconds)
         self._bookmarks = LRUCache[tuple[str, int], _Bookmark](_BOOKMARKS)
         # By a paper's page. Offsets and quotes hold only in the copy that they came from.
-        self._copies_read: TTLCache[tuple[str, str | None], LastRead] = TTLCache(_BOOKMARKS, cache_seconds)
+        self._copies_read: TTLCache[tuple[str, str | None], LastRead] = TTLCache(
+            _BOOKMARKS, cache_seconds
+        )
 
     def clear_cache(self) -> None:
         """Forgets the documents read so far."""
