@@ -127,7 +127,8 @@ async def test_a_query_picks_passages_and_its_operators_do_not(reader, site, art
     url = site.add("/", article(*paragraphs))  # large enough for the worker process
     page = await reader.extract(url, query="queen egg -weather site:a.org", max_tokens=300)
     assert "two thousand eggs" in page["content"]
-    assert page["content"].count("weather") < 5
+    plain = await reader.extract(url, query="queen egg", max_tokens=300)
+    assert page["content"] == plain["content"]
 
 
 async def test_reads_in_flight_share_a_download_but_not_a_deadline(reader, site):

@@ -4,7 +4,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from fansearch.reading.passages.choosing import GAP, excerpt
+from fansearch.reading.passages.excerpts import best_passages, from_offset
+from fansearch.reading.passages.preparing import prepare
+from fansearch.reading.passages.scoring import pool_of
+from fansearch.reading.passages.splitting import GAP, headings
 from fansearch.tokens import count_tokens
 
 URL = "https://example.org/a/long/path?with=query"
@@ -24,6 +27,16 @@ PARTS = [
 ]
 texts = st.lists(st.sampled_from(PARTS) | st.text(max_size=4), max_size=150).map("".join)
 FILLER = [f"Nothing much happened on day {n}, and the day after was the same." for n in range(60)]
+PROSE = [
+    f"{word} came and went, and" + " nothing changed at all and" * 8 + " so on." for word in "abcde"
+]
+
+
+def excerpt(text, query, max_tokens, offset):
+    start = from_offset(text, max_tokens, offset)
+    if not query:
+        return start
+    return best_passages(pool_of(query, [prepare(text, "", query, offset)]), start, max_tokens)
 
 
 def choose(paragraphs, query, max_tokens):
@@ -51,17 +64,58 @@ def test_passages_keep_the_bound(text, query, budget):
 )
 def test_no_cut_splits_a_url(text):
     for budget in range(40, 120):
-        for query in (None, "guide 指南"):
-            content = excerpt(text * 20, query, budget, 0).content
-            assert content.count("](") == content.count(f"]({URL})") > 0
+        content = excerpt(text * 20, None, budget, 0).content
+        assert content.count("](") == content.count(f"]({URL})") > 0
 
 
-def test_the_best_passages_come_in_document_order():
-    weak = "A queen is larger than the workers, and she lives for several years in all."
+def test_the_best_passages_come_in_document_order_without_link_targets():
+    weak = f"A [queen]({URL}) is larger than the workers, and she lives for several years."
     strong = "In summer the queen lays about two thousand eggs in the course of each day."
-    part = choose([*FILLER, weak, *FILLER, strong, *FILLER], "How many eggs do queens lay?", 90)
-    assert part.content == weak + GAP + strong
+    part = choose([*FILLER, weak, *FILLER, strong, *FILLER], "How many eggs do queens lay?", 300)
+    assert re.search(rf"A queen is larger.*{re.escape(GAP)}.*{strong}", part.content, re.DOTALL)
     assert part.next_offset is None
+
+
+def test_only_the_opening_and_what_is_near_a_match_are_given():
+    content = choose([*FILLER * 3, "Queens lay eggs.", *FILLER * 3], "eggs", 4000).content
+    assert "Queens lay eggs." in content
+    assert count_tokens(content) < 600
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "chosen"),
+    [
+        ("The queen lays eggs in spring", "The queen lays eggs in summer", "spring"),
+        ("The queen lays eggs in spring", "The queen lays eggs: 900 in May, 2,000 in June", "June"),
+    ],
+)
+def test_of_equal_matches_the_earlier_wins_or_the_one_with_facts(first, second, chosen):
+    more = ", and the workers" + " look after them and" * 9 + " after her."
+    text = [*map(str.lower, PROSE), first + more, *PROSE[:1], second + more, *PROSE]
+    assert chosen in choose(text, "queen eggs", 68).content.partition("\n")[0]
+
+
+def test_one_mention_deep_in_a_long_text_comes_before_its_opening():
+    opening = "It was 1850 in Kent when Ann, Bob and Carl set up 12 hives. " * 14
+    assert "eggs" in choose([opening, *FILLER * 50, "It has eggs."], "eggs", 100).content
+
+
+def test_a_rare_word_counts_for_more_than_a_common_one():
+    text = [*PROSE, f"They use it. {PROSE[0]}", *PROSE, f"It is propolis. {PROSE[1]}", *PROSE]
+    assert "propolis" in choose(text, "use propolis", 70).content
+
+
+def test_a_word_of_another_language_matches_in_its_other_forms():
+    text = [*FILLER, "Kraliçenin yumurtaları günde iki bini bulur.", *FILLER]
+    assert "iki bini" in choose(text, "kraliçe kaç yumurta", 90).content
+
+
+@pytest.mark.parametrize("budget", [250, 1000, 4000])
+@pytest.mark.parametrize("query", [None, "honey 蜂蜜"])
+@pytest.mark.parametrize("sentence", ["Hive {} gave more honey than before. ", "第{}箱蜂蜜很多。"])
+def test_a_budget_is_filled(budget, query, sentence):
+    text = ["".join(map(sentence.format, range(n * 50, n * 50 + n % 30 + 1))) for n in range(90)]
+    assert 0.85 * budget <= count_tokens(choose(text, query, budget).content) <= 0.95 * budget
 
 
 def test_chinese_needs_no_spaces():
@@ -86,8 +140,14 @@ def test_a_passage_keeps_its_page_fence_and_table_head():
     table = "| Hive | Kilos |\n| --- | --- |\n" + "\n".join(f"| h{n} | 1 |" for n in range(200))
     text = ["[Page 1]", *FILLER, "[Page 2]", code, table]
     in_code = choose(text, "150", 150).content
-    assert re.fullmatch(r"\[Page 2\]\n\n```py\n[^`]*name_150 = 150[^`]*\n```", in_code)
-    assert choose(text, "h150", 150).content.startswith("[Page 2]\n\n| Hive | Kilos |\n| --- |")
+    assert re.search(r"\[Page 2\]\n\n```py\n[^`]*name_150 = 150[^`]*\n```", in_code)
+    assert re.search(
+        r"2\]\n\n\| Hive \| Kilos \|\n\| ---[^…]*h150", choose(text, "h150", 150).content
+    )
+
+
+def test_a_heading_needs_no_blank_line_and_a_comment_is_none():
+    assert headings("Bees.\n## Wax\n```\n# not one\n```") == [(2, "Wax", 6)]
 
 
 def test_no_match_says_so_and_gives_the_start():

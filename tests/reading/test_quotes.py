@@ -7,8 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from fansearch.reading.document import Document
-from fansearch.reading.passages.choosing import GAP
 from fansearch.reading.passages.quotes import Match, find_quote
+from fansearch.reading.passages.splitting import GAP
 from fansearch.results import Results
 
 TEXT = """# Hives

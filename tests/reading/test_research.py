@@ -58,8 +58,7 @@ async def test_the_whole_text_keeps_the_bound_and_loses_no_passage(reader, site,
         assert all(passage in text for one in report["sources"] for passage in one["passages"])
         if budget >= 300:
             assert "serper" in text.partition("\n")[0]
-            assert len(report["sources"]) >= 2
-            assert count_tokens(text) > budget * 0.7
+            assert 0.85 * budget <= count_tokens(text) <= 0.95 * budget
 
 
 async def test_a_repeated_passage_is_given_once(reader, site, article):
@@ -79,13 +78,15 @@ async def test_neighbouring_passages_are_one(reader, site, article):
     facts = [f"Hive {n} had a honey yield that pleased its keeper a great deal." for n in range(3)]
     url = site.add("/", article(*facts[:2], *FILLER, facts[2]))
     (source,) = (await reader.research(found([url]), deadline=20))["sources"]
-    assert source["passages"] == ["\n\n".join([*facts[:2], FILLER[0]]), facts[2]]
+    first, last = source["passages"]
+    assert first.startswith("\n\n".join([*facts[:2], *FILLER[:8]]))
+    assert last.endswith(f"{FILLER[-1]}\n\n{facts[2]}")
 
 
 async def test_what_was_set_aside_is_searched_too(reader, site, article):
     url = site.add("/", article(*FILLER) + "<footer>Honey yield: 29 lb</footer>")
     (source,) = (await reader.research(found([url]), deadline=20))["sources"]
-    assert source["passages"] == ["Honey yield: 29 lb"]
+    assert source["passages"][-1] == "Honey yield: 29 lb"
 
 
 async def test_no_passage_is_too_long_to_be_checked(reader, site, article):
@@ -95,6 +96,46 @@ async def test_no_passage_is_too_long_to_be_checked(reader, site, article):
     checks = [await reader.check_quote(url, passage) for passage in source["passages"]]
     assert {check["verdict"] for check in checks} == {"found"}
     assert max(map(len, source["passages"])) > 9000
+
+
+@pytest.fixture
+def off_topic(site, article):
+    return site.add("/bonds", article("The yield of bonds rose again on Monday.", *FILLER))
+
+
+async def test_a_source_that_matches_clearly_worse_is_left_out(reader, source, off_topic):
+    good = source(1)
+    report = await reader.research(found([off_topic, good]), deadline=20)
+    assert ([one["url"] for one in report["sources"]], report["matched"]) == ([good], True)
+
+
+@pytest.mark.parametrize("budget", [30, 300, 4000])
+async def test_a_named_source_is_never_left_out(reader, site, source, off_topic, article, budget):
+    urls = [source(1), off_topic, site.add("/none", article(*FILLER))]
+    gone = site.add("/gone", status=404)
+    report = await reader.research_urls(
+        "honey yield", [*urls, gone], max_tokens=budget, deadline=20, fresh=False
+    )
+    assert [one["url"] for one in report["sources"]] == urls
+    assert count_tokens(report.to_markdown()) <= budget
+    if budget > 30:
+        assert all(url in report.to_markdown() for url in [*urls, gone])
+        assert all(0 < count_tokens("".join(it["passages"])) <= 80 for it in report["sources"][1:])
+
+
+async def test_no_match_gives_short_openings_and_says_so(reader, source, off_topic):
+    report = await reader.research(found([off_topic, source(1)], "zebra stripes"), deadline=20)
+    assert report["matched"] is False
+    assert [one["passages"][0][:9] for one in report["sources"]] == ["The yield", "Nothing m"]
+    assert report.to_markdown().startswith("No passage shares the question's words")
+    assert count_tokens(report.to_markdown()) < 300
+
+
+async def test_a_chance_match_gives_little_and_names_the_missing_words(reader, source):
+    question = "In which year did zebras reach Botswana?"
+    text = (await reader.research(found([source(1)], question), deadline=20)).to_markdown()
+    assert "No passage has: zebras, reach, botswana." in text
+    assert count_tokens(text) < 200
 
 
 async def test_nothing_to_cite_is_told_from_an_outage(reader):

@@ -12,6 +12,12 @@ from fansearch.tools.reply import clipped
 
 SENTENCES = [f'Hive {n} held "{n * 7}" frames of comb in the spring survey.' for n in range(600)]
 ARTICLE = "<title>Hives</title><article>" + "".join(f"<p>{it}</p>" for it in SENTENCES)
+BOOK = "<title>Hives</title><article>" + "".join(
+    f"<h2>Yard {n // 100}</h2>" * (n % 100 == 0)
+    + "<p>" * (n % 10 == 0)
+    + f"Hive {n} held {n * 7} frames of comb. "
+    for n in range(1500)
+)
 
 
 @pytest.fixture
@@ -165,6 +171,28 @@ def test_paging_gives_the_whole_page_once(call, site, shown):
     assert len(parts) > 3
     assert [line for line in "".join(parts).splitlines() if "Hive " in line] == SENTENCES
     assert site.hits("/hives") == 1
+
+
+@pytest.mark.parametrize("max_tokens", [1000, 4000, 10_000])
+@pytest.mark.parametrize("name", ["read", "read with a query", "research"])
+def test_the_text_and_the_data_each_fill_the_budget(call, site, name, max_tokens):
+    url = site.add("/", BOOK)
+    arguments = {"urls": [url]} if name == "research" else {"url": url}
+    query = None if name == "read" else "frames of comb"
+    reply = call(name.split()[0], "both", query=query, max_tokens=max_tokens, **arguments)
+    for part in ("text", "data"):
+        assert 0.85 * max_tokens <= size(reply, part) <= 0.95 * max_tokens
+
+
+def test_a_cut_page_shows_its_outline_and_how_to_go_on(call, site):
+    url = site.add("/", BOOK)
+    reply = call("read", url=url, section="Yard 3", max_tokens=700)
+    assert "read on with the same section and offset=" in reply.data["notice"]
+    assert f"Section: Yard 3 | Tokens in all: {reply.data['total_tokens']}" in fenced_part(reply)
+    assert re.search(r"^Sections \(offset\): Yard 0 \(\d+\); ", fenced_part(reply), re.MULTILINE)
+    unknown = call("read", url=url, section="Barn")
+    assert unknown.text.startswith("Not read (unknown_section). Ask for another section.")
+    assert "Yard" in fenced_part(unknown)
 
 
 def test_a_query_picks_the_passage(call, site):

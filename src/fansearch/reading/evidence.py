@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from fansearch.notices import nothing_to_cite, notice, reports
@@ -49,9 +49,16 @@ class Research(dict[str, Any]):
             self["matched"] = bool(pool.relevant)
         self._about = [source.about for source in sources]
         self._named = [at for at, source in enumerate(sources) if source.named]
-        self._pool = pool
+        self._pool, self._shown = pool, self._named
+        if pool.missing or not pool.relevant:  # a glimpse of each is all that they are worth
+            self._shown = sorted(
+                {*pool.relevant, *self._named} if pool.relevant else range(len(sources))
+            )
+            self._pool = replace(pool, relevant=pool.relevant.intersection(self._named))
         self._max_tokens = usable(max_tokens)
-        self._lead = _paragraphs(_outage(results, self._max_tokens // 3), self._mismatch())
+        self._lead = _paragraphs(
+            _outage(results, self._max_tokens // 3), self._mismatch() if sources else ""
+        )
         self._without_rows = nothing_to_cite(results)
         self.fit(self._max_tokens)
 
@@ -62,10 +69,11 @@ class Research(dict[str, Any]):
     def fit(self, tokens: int) -> None:
         """Chooses the passages anew, so that the text has at most this many tokens."""
         headings = [count_tokens(self._heading(about)) + 1 for about in self._about]
-        shown = self._named if self._pool.relevant else range(len(self._about))
-        room = tokens - count_tokens(_paragraphs(self._lead, self._failures()))
+        self["sources"] = []
+        room = tokens - count_tokens(_paragraphs(self._lead, self._left_out()))
         while True:
-            chosen = {at: [] for at in self._named} | pack(self._pool, room, headings, shown)
+            chosen: dict[int, list[str]] = {at: [] for at in self._named}
+            chosen |= pack(self._pool, room, headings, self._shown)
             self["sources"] = [
                 self._about[at] | {"passages": list(map(_escaped, chosen[at]))}
                 for at in sorted(chosen)
@@ -81,10 +89,7 @@ class Research(dict[str, Any]):
             for source in self["sources"]
             if source["passages"]
         ]
-        unshown = ", ".join(source["id"] for source in self["sources"] if not source["passages"])
-        no_room = body and unshown and f"No room in max_tokens for: {unshown}."
-        parts = body or [self._nothing_to_cite()]
-        return _paragraphs(self._lead, *parts, no_room or "", self._failures())
+        return _paragraphs(self._lead, *(body or [self._nothing_to_cite()]), self._left_out())
 
     def _heading(self, source: dict[str, Any]) -> str:
         title = _clipped(as_text(source["title"]), min(max(self._max_tokens // 25, 12), 40))
@@ -97,15 +102,19 @@ class Research(dict[str, Any]):
         return f"### [{source['id']}] {title}\nSource: {as_text(line)}\n\n"
 
     def _mismatch(self) -> str:
-        if self.get("matched") is False:
+        if not self["matched"]:
             return _NO_MATCH
-        words = _clipped(", ".join(self._pool.missing), 20) if self._about else ""
-        return words and f"No passage has these words of the question: {words}."
+        words = _clipped(", ".join(self._pool.missing), 20)
+        return words and f"The sources may not cover the question. No passage has: {words}."
 
-    def _failures(self) -> str:
-        names = [f"{failure['id']} ({failure['error_type']})" for failure in self["failed"]]
-        line = f"Not read: {', '.join(names)}." if names else ""
-        return _clipped(line, self._max_tokens // (10 if self._about else 2))
+    def _left_out(self) -> str:
+        """A source that the caller named is called by its URL, since its id is new to them."""
+        key = "id" if self["providers"] else "url"
+        failed = ", ".join(f"{it[key]} ({it['error_type']})" for it in self["failed"])
+        empty = ", ".join(it[key] for it in self["sources"] if not it["passages"])
+        lines = [failed and f"Not read: {failed}.", empty and f"No room in max_tokens: {empty}."]
+        most = self._max_tokens // (10 if self._about and self["providers"] else 3)
+        return "\n".join(_clipped(as_text(line), most) for line in lines if line)
 
     def _nothing_to_cite(self) -> str:
         if self._about:

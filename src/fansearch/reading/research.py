@@ -106,7 +106,7 @@ class Researcher:
             return _Read(source, await self._prepare(source))
 
     async def _prepare(self, source: Source) -> Prepared:
-        return await self.chooser.prepare(source.document, self._words, self.max_tokens)
+        return await self.chooser.prepare(source.document, self._words)
 
     async def _choose(
         self, results: Results, sources: list[Evidence], failed: list[dict[str, Any]]

@@ -2,10 +2,9 @@
 
 from dataclasses import dataclass, replace
 
-from fansearch.reading.passages.matching import bm25
 from fansearch.reading.passages.packing import pack
 from fansearch.reading.passages.preparing import Prepared
-from fansearch.reading.passages.scoring import Pool, pool_of
+from fansearch.reading.passages.scoring import WORDS_ALONE, Pool, pool_of
 from fansearch.reading.passages.splitting import GAP, cut
 from fansearch.tokens import count_tokens, usable
 
@@ -34,33 +33,24 @@ def from_offset(text: str, max_tokens: int | None, offset: int) -> Excerpt:
     return Excerpt(text[offset:end], end if end < len(text) else None)
 
 
-def best_passages(pool: Pool, start: Excerpt, max_tokens: int | None) -> Excerpt:
+def best_passages(pool: Pool, start: Excerpt, max_tokens: int) -> Excerpt:
     """The passages that fill the budget, or else `start`, the text's own start."""
-    room = usable(max_tokens or _ASIDE_TOKENS)
-    if content := _packed(pool, room):
+    if content := _packed(pool, usable(max_tokens)):
         return Excerpt(content, note=_PASSAGES_NOTE)
     return replace(start, note="No passage matches the query, so this is the start.")
 
 
 def with_aside(query: str, document: Prepared, whole: Excerpt, max_tokens: int | None) -> Excerpt:
     """A text that fits its budget, and after it the set-aside text that matches as well as it."""
-    pool = pool_of(query, [document])
-    matches = bm25([one.terms for one in document.passages])
-    leading = sorted(zip(matches, document.passages, strict=True), key=lambda pair: -pair[0])
-    spans = [one.span for _, one in leading[:_ASIDE_RANK]]
-    extra = [
-        one
-        for one in pool.best_first
-        if one.span in spans and one.span.start >= document.aside_start
-    ]
+    pool = pool_of(query, [document], weights=WORDS_ALONE)
+    extra = [it for it in pool.best_first[:_ASIDE_RANK] if it.span.start >= document.aside_start]
     if not extra:
         return whole
     room = usable(max_tokens) - count_tokens(whole.content + GAP) if max_tokens else _ASIDE_TOKENS
     if added := _packed(replace(pool, best_first=extra), room):
         return Excerpt(whole.content + GAP + added, note=_ASIDE_NOTE)
-    return (
-        best_passages(pool, whole, max_tokens) if spans[0].start >= document.aside_start else whole
-    )
+    is_best = extra[0] == pool.best_first[0]
+    return best_passages(pool, whole, max_tokens) if is_best and max_tokens else whole
 
 
 def _packed(pool: Pool, room: int) -> str:

@@ -25,21 +25,19 @@ def pack(
 ) -> dict[int, list[str]]:
     """Each source's passages, in the document's order and with neighbours joined.
 
-    A source's first passage also costs its `heading_tokens`. The `shown` sources come first:
-    each gets its best passage or, where nothing matches, its opening.
+    A source's first passage also costs its `heading_tokens`. The `shown` sources come first, with
+    their best passage each, or their opening where they have no match.
     """
     packer = _Packer(pool, room, heading_tokens)
     for place, source in enumerate(shown):
-        spans = [one.span for one in pool.best_first if one.source == source]
+        spans = (one.span for one in pool.best_first if one.source == source)
         share = max(packer.room // (len(shown) - place) - heading_tokens[source], _FEWEST_TOKENS)
-        if not pool.relevant:
-            spans.sort(key=lambda span: span.start)
-        if spans:
+        if best := next(spans, None):
             packer.add(
-                source, spans[0], share if source in pool.relevant else min(share, _GLIMPSE_TOKENS)
+                source, best, share if source in pool.relevant else min(share, _GLIMPSE_TOKENS)
             )
     misses = 0
-    for _, source, span in pool.best_first:
+    for _, source, span, _ in pool.best_first:
         if misses > _MOST_MISSES:
             break
         if source in pool.relevant and (fresh := packer.without_repeats(source, span)):

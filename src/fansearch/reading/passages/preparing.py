@@ -7,7 +7,7 @@ from fansearch.reading.passages.links import without_links
 from fansearch.reading.passages.matching import Counts, term_counts
 from fansearch.reading.passages.splitting import GAP, Span, has_words, split
 
-PASSAGE_BYTES = 700  # a usual paragraph; about 150 tokens of English
+PASSAGE_BYTES = 850  # a usual paragraph; about 180 tokens of English
 
 # A capital within a sentence, or a number that is not a footnote's.
 _NAME_OR_NUMBER = re.compile(r"(?<=[a-z,] )[A-Z][a-z]+|(?<![A-Za-z\d\[])\d+(?:[.,]\d+)*")

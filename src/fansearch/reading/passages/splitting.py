@@ -149,13 +149,17 @@ def _bytes(text: str) -> int:
 
 
 def _blocks(text: str) -> Iterator[tuple[int, int, str]]:
-    """Runs of lines without a blank one, and whole code blocks with their fence."""
+    """Runs of lines up to a blank one or a heading, and whole code blocks with their fence."""
     start, end, fence = -1, 0, ""
     for line in re.finditer(r"[^\n]+", text):
         if line[0].isspace():
             continue
         marker = _FENCE.match(line[0])
-        if start >= 0 and not fence and (marker or line.start() > end + 1):
+        if (
+            start >= 0
+            and not fence
+            and (marker or line.start() > end + 1 or _HEADING.match(line[0]))
+        ):
             yield start, end, ""
             start = -1
         start, end = line.start() if start < 0 else start, line.end()

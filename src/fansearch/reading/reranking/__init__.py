@@ -1,0 +1,1 @@
+"""The `rerank` extra: a cross-encoder that reads the query and a passage together."""
