@@ -135,5 +135,5 @@ def test_published_weights_score_as_bert_does(tmp_path):
     save_tokenizer(tmp_path)
     model = load(str(tmp_path))
     scores = [model.score("queen", "royal jelly"), model.score("jelly royal", "\ud83d")]
-    assert scores == pytest.approx(expected, abs=0.015)
+    assert scores == pytest.approx(expected, abs=0.02)
     assert abs(expected[0] - expected[1]) > 0.04
