@@ -15,7 +15,6 @@ _SYNONYMS = {
     "apikey": "token",
     "secret": "token",
     "password": "token",
-    "auth": "api",
     "allowed": "allow",
     "allowlist": "allow",
     "excluded": "exclude",
@@ -74,7 +73,7 @@ def nearest(name: str, settings: Collection[str]) -> str | None:
     shorter = [
         setting
         for setting, its in candidates.items()
-        if len(telling - set(its)) == 1 and telling > set(its)
+        if len(telling - set(its)) == 1 and telling > set(its) - {"api"}
     ]
     return min(fuller or shorter, key=lambda it: (_PREFIX not in it, len(it)), default=None)
 
