@@ -1,5 +1,6 @@
 """The library's public class. It checks arguments, and hands the work to the background loop."""
 
+import asyncio
 from collections.abc import AsyncGenerator, Awaitable, Callable, Iterable
 from dataclasses import replace
 from functools import partial
@@ -34,6 +35,7 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 RESEARCH_SECONDS = 30.0
+_HEAD_START_SECONDS = 0.15
 
 
 class InternetSearch:
@@ -236,6 +238,8 @@ class InternetSearch:
         async def search_and_read() -> "Research":
             search = LiveSearch(self._engine, replace(request, deadline=seconds / 2))
             try:
+                if self._reader is None:  # importing it would hold up the first requests
+                    await asyncio.wait([search.task], timeout=_HEAD_START_SECONDS)
                 return await self._read(lambda reader: reader.research(search, **bounds()))
             finally:
                 search.task.cancel()

@@ -1,7 +1,7 @@
 """The reading calls. Each failure of a page becomes a value here."""
 
 import asyncio
-from collections.abc import Awaitable, Iterable, Iterator, Sequence
+from collections.abc import Awaitable, Callable, Coroutine, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from functools import partial
@@ -33,6 +33,7 @@ if TYPE_CHECKING:
     from fansearch.live_search import LiveSearch
 
 _AT_ONCE = 10
+_WARM_UP_SECONDS = 0.1
 _OVERVIEWS = 64
 _QUICKER = 16  # finding headings and counting tokens take so much less time than parsing
 _CHANGED = "The text has changed since this offset was given, so read it again from the start."
@@ -60,8 +61,8 @@ class Reader:
         guard = Guard(settings.fansearch_allow_hosts, resolver)
         if origin := settings.text("fansearch_mirror_url"):
             guard, transports = Mirror.guard(), partial(Mirror, origin)
-        loader = Loader(settings, guard, self._workers, transports)
-        self._fetcher = Fetcher(loader, look_up, settings.fansearch_cache_seconds)
+        self._loader = Loader(settings, guard, self._workers, transports)
+        self._fetcher = Fetcher(self._loader, look_up, settings.fansearch_cache_seconds)
         self._overviews = LRUCache[int, dict[str, Any]](_OVERVIEWS)
 
     async def clear_cache(self) -> None:
@@ -103,7 +104,7 @@ class Reader:
     ) -> Research:
         """The best passages of a search's top sources, within `deadline` seconds."""
         researcher = self._researcher(search.query, max_tokens, deadline, fresh)
-        with self._loading_chooser():
+        with _beside(self._chooser.load), _beside(self._warm_up):
             return await researcher.from_search(search)
 
     async def research_urls(
@@ -115,7 +116,7 @@ class Reader:
         if not all(isinstance(url, str) for url in urls):
             raise ValueError(f"urls must be a list of URLs or ids, not {urls!r:.80}.")
         researcher = self._researcher(query, max_tokens, deadline, fresh)
-        with self._loading_chooser():
+        with _beside(self._chooser.load):
             return await researcher.from_urls(urls, self._targets)
 
     async def check_quote(
@@ -161,7 +162,7 @@ class Reader:
             raise ValueError("Give section or page, not both.")
         url, end = without_login(str(url_or_id)), anyio.current_time() + seconds
         try:
-            with within(seconds), self._loading_chooser(needed=bool(budget or query)):
+            with within(seconds), _beside(self._chooser.load if budget or query else None):
                 target = await self._targets.find(url_or_id)
                 url = without_login(target.url.href)
                 source, changed = await self._fetcher.text_at(target, offset, proxy, fresh=fresh)
@@ -224,12 +225,18 @@ class Reader:
         end = anyio.current_time() + seconds
         return Researcher(self._fetcher, self._chooser, query, max_tokens, end, fresh)
 
-    @contextmanager
-    def _loading_chooser(self, *, needed: bool = True) -> Iterator[None]:
-        """Loads it beside the download. If that fails, the chooser says so when it is used."""
-        loading = asyncio.create_task(self._chooser.load()) if needed else None
-        try:
-            yield
-        finally:
-            if loading and not loading.cancel():
-                loading.exception()
+    async def _warm_up(self) -> None:
+        """Only where a search is slow enough to leave time for it."""
+        await anyio.sleep(_WARM_UP_SECONDS)
+        await self._loader.warm_up()
+
+
+@contextmanager
+def _beside(prepare: Callable[[], Coroutine[Any, Any, None]] | None) -> Iterator[None]:
+    """Runs a preparation during the block. If it fails, so does the step that needed it."""
+    task = asyncio.create_task(prepare()) if prepare else None
+    try:
+        yield
+    finally:
+        if task and not task.cancel():
+            task.exception()

@@ -82,6 +82,11 @@ class Loader:
         await self._browser.close()
         await self._connections.close()
 
+    async def warm_up(self) -> None:
+        """Loads certificates and starts parsers, which the first read would have to wait for."""
+        await (await self._connections.open(("", None))).aclose()
+        await self._workers.warm_up(convert, b"<!doctype html><p>Text", "", "")
+
     async def load(self, url: URL, proxy: str | None) -> Source:
         """The document at `url`. Raises `Unreadable`."""
         async with self._slots:

@@ -20,6 +20,7 @@ from fansearch.reading.workers.environment import child_environment
 T = TypeVar("T")
 
 _PROCESSES = 4
+_WARM_PROCESSES = 2
 _THREADS = 2  # more would only share the GIL
 _SMALL = 64 * 1024  # so little takes a thread a few milliseconds, less than the loop would miss
 _started: "weakref.WeakSet[_Process]" = weakref.WeakSet()
@@ -49,6 +50,12 @@ class Workers:
         """In a process whatever the size, for input that may crash its parser or never end."""
         async with self._long_slots:
             return await self._in_process(function, *arguments)
+
+    async def warm_up(self, function: Callable[..., Any], *arguments: Any) -> None:
+        """Starts the first processes ahead of need, with a call that makes them import."""
+        async with anyio.create_task_group() as group:
+            for _ in range(0 if self._idle or self._busy else _WARM_PROCESSES):
+                group.start_soon(self._in_process, function, *arguments)
 
     async def _in_process(self, function: Callable[..., T], *arguments: Any) -> T:
         """The process is killed if the caller stops waiting."""
