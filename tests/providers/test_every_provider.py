@@ -130,7 +130,7 @@ def test_query_text_changes_one_field_and_no_header(name, ask, pieces):
 
 @given(st.text('a1 ,.:()"-+&é'))
 def test_values_are_encoded_as_the_standard_library_does(text):
-    assert get("", {"q": text}, {}).url == f"?q={quote_plus(text, ',')}"
+    assert get("", {"q": text}, {}).url == f"?q={quote_plus(text, ',:')}"
 
 
 FILTERS = {

@@ -73,7 +73,8 @@ class Arxiv(Provider):
             advice = _REFUSED if response.status == 406 else _THROTTLED
             raise Failure("rate_limit", refusal(self, response).message, advice, COOL_DOWN)
         is_final = query.authors or query.named("arxiv")
-        entries = _entries(response.body if is_final else _best(response.body, query))
+        feed = response.body if is_final else _best(response.body, query)
+        entries = _entries(feed)
         if entries and "/api/errors" in entries[0].findtext(f"{_ATOM}id", ""):
             message = bounded(entries[0].findtext(f"{_ATOM}summary")) or "arXiv refused the query."
             raise Failure("server_error" if response.status >= 500 else "bad_query", message)
@@ -82,7 +83,7 @@ class Arxiv(Provider):
         if entries is None:
             raise unreadable(self, response, "an Atom feed")
         entries = by_authors(query, entries, _names)
-        may_be_withdrawn = b"ithdraw" in response.body
+        may_be_withdrawn = b"ithdraw" in feed
         hits = collect(entries, lambda entry: _hit(entry, query.now, may_be_withdrawn))
         return Page(hits, caveat=_caveat(query, hits))
 
@@ -130,7 +131,9 @@ def _best(feed: bytes, query: Query) -> bytes:
 
 
 def _text(entry: bytes, tag: bytes) -> str:
-    return entry.partition(tag)[2].partition(b"<")[0].decode(errors="replace")
+    if (start := entry.find(tag)) < 0:
+        return ""
+    return entry[start + len(tag) : entry.find(b"<", start + 1)].decode(errors="replace")
 
 
 def _caveat(query: Query, hits: Sequence[Hit]) -> str:

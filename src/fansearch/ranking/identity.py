@@ -1,6 +1,7 @@
 """When two URLs name the same page, and which paper a URL names."""
 
 import re
+from functools import lru_cache
 from hashlib import blake2s
 from urllib.parse import unquote
 
@@ -196,6 +197,7 @@ def _is_tracking(pair: str) -> bool:
     return _TRACKING.fullmatch(pair.partition("=")[0]) is not None
 
 
+@lru_cache(maxsize=1024)
 def _main_host(host: str) -> str:
     """Without `www.`, or a mobile or AMP label, unless that is the site's name (`mobile.de`)."""
     while host.startswith(_EDITIONS):

@@ -12,7 +12,7 @@ Fields = Mapping[str, Any]
 """Parameters by name. Those that are None are left out."""
 
 _SIMPLE = re.compile(r'[\w ,.:()"-]*', re.ASCII)
-_ESCAPES = ((" ", "+"), (":", "%3A"), ("(", "%28"), (")", "%29"), ('"', "%22"))
+_ESCAPES = ((" ", "+"), ("(", "%28"), (")", "%29"), ('"', "%22"))
 
 
 def get(url: str, fields: Fields, headers: Mapping[str, str]) -> Request:
@@ -37,9 +37,9 @@ def _form(fields: Fields) -> str:
 
 
 def _encoded(text: str) -> str:
-    """As `quote_plus()`, which is slow on a long query."""
+    """As `quote_plus()`, which is slow on a long query. So is httpx, for each escape."""
     if not _SIMPLE.fullmatch(text):
-        return quote_plus(text, ",")
+        return quote_plus(text, ",:")
     for sign, escape in _ESCAPES:
         text = text.replace(sign, escape)
     return text
