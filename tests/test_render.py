@@ -52,6 +52,12 @@ def test_the_budget_holds_cuts_are_announced_and_urls_stay_whole(budget, unit, r
         assert text == full.to_markdown() or "Cut to fit" in text
 
 
+@pytest.mark.parametrize("budget", [300, 1000, 2000])
+def test_rows_that_are_cut_fill_the_budget(budget):
+    text = results("Bees make honey. " * 100).to_markdown(budget)
+    assert 0.85 * budget <= count_tokens(text) <= 0.95 * budget
+
+
 def test_the_lead_says_what_to_do_about_a_failure_but_not_about_a_routine_wait():
     text = results(
         "Text.",

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from bisect import bisect_left
+from collections.abc import Callable, Iterable, Iterator
 from typing import TYPE_CHECKING, Any
 
+from fansearch import standing
 from fansearch.notices import lead, preface
-from fansearch.tokens import count_tokens, cut_to_tokens, fits, usable
+from fansearch.tokens import cut_to_tokens, fits, usable
 from fansearch.untrusted import as_text
 
 if TYPE_CHECKING:
@@ -14,6 +16,7 @@ if TYPE_CHECKING:
 
 SEPARATOR = "\n\n---\n\n"
 MARKS = {  # a row's flags, in words
+    **{str(flag): words for flag, words in standing.MARKS.items()},
     "snippet_generated": "written by a model, not quoted from the page",
     "unresolved": "a redirect link that could not be resolved",
     "undated": "undated",
@@ -29,16 +32,27 @@ def render_results(results: Results, max_tokens: int | None = None) -> str:
     if max_tokens is None or fits(text, max_tokens := usable(max_tokens)):
         return text
     start = preface(results)
-    if count_tokens(start) > max_tokens // (4 if results else 1):
+    if not fits(start, max_tokens // (4 if results else 1)):
         start = lead(results)
-    bare = [count_tokens(_block(row, 0) + SEPARATOR) for row in results]
-    for count in range(len(results), 0, -1):
-        spare = max_tokens - count_tokens(_page(results, start, 0, 0)) - sum(bare[:count])
-        if spare // count >= _SHORTEST_SUMMARY or (count == 1 and spare >= 0):
-            text = _page(results, start, count, spare // count)
-            if count_tokens(text) <= max_tokens:
-                return text
-    return cut_to_tokens(_page(results, start, 0, 0), max_tokens)
+    if size := fullest(
+        len(results), max_tokens, lambda *size: fits(_page(results, start, *size), max_tokens)
+    ):
+        return _page(results, start, *size)
+    shortest = _page(results, start, 1, 0)
+    return (
+        shortest
+        if fits(shortest, max_tokens)
+        else cut_to_tokens(_page(results, start, 0, 0), max_tokens)
+    )
+
+
+def fullest(rows: int, max_tokens: int, fit: Callable[[int, int], bool]) -> tuple[int, int] | None:
+    """The most rows that `fit`, and then the most tokens for each one's summary."""
+    count = bisect_left(range(1, rows + 1), True, key=lambda it: not fit(it, _SHORTEST_SUMMARY))
+    if not count:
+        return None
+    longer = range(_SHORTEST_SUMMARY + 1, max_tokens)
+    return count, _SHORTEST_SUMMARY + bisect_left(longer, True, key=lambda it: not fit(count, it))
 
 
 def _page(results: Results, start: str, count: int, summary_tokens: int | None) -> str:
@@ -55,7 +69,7 @@ def render_rows(rows: Iterable[dict[str, Any]], summary_tokens: int | None = Non
 
 def _block(row: dict[str, Any], summary_tokens: int | None) -> str:
     summary = as_text(row["snippet"])  # before it is cut, as escapes cost tokens
-    if summary_tokens is not None and count_tokens(summary) > summary_tokens:
+    if summary_tokens is not None and not fits(summary, summary_tokens):
         summary = cut_to_tokens(summary, summary_tokens).rstrip() + "…"
     if row.get("snippet_generated"):
         summary = f"({MARKS['snippet_generated']}) {summary}"
@@ -70,6 +84,7 @@ def _block(row: dict[str, Any], summary_tokens: int | None) -> str:
 
 def facts(row: dict[str, Any]) -> Iterator[str]:
     """What is known of a row beyond its title, link and snippet."""
+    yield from standing.marks(row)
     if "published" in row:
         yield f"Published: {row['published'][:10]}"
     yield from (MARKS[flag] for flag in ("undated", "unresolved") if row.get(flag))

@@ -100,6 +100,13 @@ def test_one_mention_deep_in_a_long_text_comes_before_its_opening():
     assert "eggs" in choose([opening, *FILLER * 50, "It has eggs."], "eggs", 100).content
 
 
+def test_no_budget_is_topped_up_with_half_a_sentence():
+    text = [f"Hive {n} gave honey" + ", and then more" * 9 + ", but not in May." for n in range(30)]
+    for budget in range(70, 300, 7):
+        passages = choose(text, "honey", budget).content.split(GAP)
+        assert all(re.fullmatch(r"Hive.*May\.", one, re.DOTALL) for one in passages)
+
+
 def test_a_rare_word_counts_for_more_than_a_common_one():
     text = [*PROSE, f"They use it. {PROSE[0]}", *PROSE, f"It is propolis. {PROSE[1]}", *PROSE]
     assert "propolis" in choose(text, "use propolis", 70).content

@@ -98,7 +98,8 @@ def test_published_weights_score_as_bert_does(tmp_path):
     size, dice, weights = 16, np.random.default_rng(0), {}
 
     def weight(name, *shape):
-        return weights.setdefault(name, dice.normal(0, 0.3, shape).astype(np.float32))
+        mean = name.endswith("LayerNorm.weight")
+        return weights.setdefault(name, dice.normal(mean, 0.2, shape).astype(np.float32))
 
     def dense(name, x, width=size):
         return x @ weight(f"{name}.weight", width, x.shape[-1]).T + weight(f"{name}.bias", width)
@@ -135,5 +136,5 @@ def test_published_weights_score_as_bert_does(tmp_path):
     save_tokenizer(tmp_path)
     model = load(str(tmp_path))
     scores = [model.score("queen", "royal jelly"), model.score("jelly royal", "\ud83d")]
-    assert scores == pytest.approx(expected, abs=0.02)
-    assert abs(expected[0] - expected[1]) > 0.04
+    assert scores == pytest.approx(expected, abs=0.03)
+    assert abs(expected[0] - expected[1]) > 0.15

@@ -133,6 +133,7 @@ def test_huge_rows_are_cut_to_the_budget(call, stand_ins, shown, max_tokens, wor
     ]
     reply = call("search", shown, query=word, providers="serper", max_tokens=max_tokens)
     assert size(reply, shown) <= (max_tokens or 4000)
+    assert size(reply, shown) >= 0.85 * (max_tokens or 4000) or "Cut" not in reply.text
     listed = [row["url"] for row in reply.data["results"]]
     assert listed
     assert set(listed) <= set(urls)
@@ -150,6 +151,17 @@ def test_a_usual_search_is_not_cut(call, vertical):
     assert len(reply.data["results"]) == 10
     assert "Cut" not in reply.text
     assert reply.data["providers"]["serply"]["count"] == 10
+
+
+@pytest.mark.parametrize("max_tokens", [400, 10_000])
+def test_bibtex_comes_in_whole_entries(call, max_tokens):
+    reply = call("search", "both", query="bees", bibtex=True, max_tokens=max_tokens)
+    entries = reply.data["bibtex"]
+    count = len(re.findall(r"^@", entries, re.MULTILINE))
+    assert entries in fenced_part(reply)
+    assert entries.count("{") == entries.count("}") > 0
+    assert size(reply, "both") <= max_tokens
+    assert (f"{count} of 10 entries" in reply.text) == (count < 10) == (max_tokens == 400)
 
 
 def test_a_cut_splits_no_url():

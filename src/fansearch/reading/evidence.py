@@ -94,7 +94,7 @@ class Research(dict[str, Any]):
     def _heading(self, source: dict[str, Any]) -> str:
         title = _clipped(as_text(source["title"]), min(max(self._max_tokens // 25, 12), 40))
         facts = (
-            source.get("published"),
+            source.get("published", "")[:10],
             source.get("note"),
             source.get("read") is False and _NOT_READ,
         )

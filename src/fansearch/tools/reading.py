@@ -10,7 +10,15 @@ import anyio.to_thread
 from fansearch import json_codec
 from fansearch.client import InternetSearch
 from fansearch.tokens import count_tokens, fits, usable
-from fansearch.tools.reply import Budget, Reply, brief_outcomes, clipped, joined, with_reports
+from fansearch.tools.reply import (
+    _SLACK_TOKENS,
+    Budget,
+    Reply,
+    brief_outcomes,
+    clipped,
+    joined,
+    with_reports,
+)
 from fansearch.untrusted import as_text, one_line, unquoted
 
 if TYPE_CHECKING:
@@ -18,7 +26,7 @@ if TYPE_CHECKING:
 
 Outline = list[dict[str, Any]]
 
-_SLACK_TOKENS = 4  # the fence's random tag is not always as long
+_SLACK_TOKENS = 4  # so that one more try is enough: the fence's random tag varies in length
 _FEWEST_TOKENS = 30  # of a page's text, so that paging always gets on
 _PASSAGE_TOKENS = 1500
 _LONGEST_URL = 500

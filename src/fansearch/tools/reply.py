@@ -73,8 +73,8 @@ def clipped(text: str, max_tokens: int) -> str:
 
 
 def brief_outcomes(providers: dict[str, dict[str, Any]]) -> dict[str, dict[str, Any]]:
-    """Each outcome's status and reason alone."""
+    """Each outcome's status, reason and total alone."""
     return {
-        name: {key: outcome[key] for key in ("status", "reason") if outcome[key]}
+        name: {key: outcome[key] for key in ("status", "reason", "total") if outcome.get(key)}
         for name, outcome in providers.items()
     }

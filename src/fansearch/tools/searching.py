@@ -2,22 +2,33 @@
 
 from bisect import bisect_left
 from collections.abc import Iterator
+from functools import cache
 from typing import Any
 
 from fansearch.client import InternetSearch
 from fansearch.notices import lead, reports
-from fansearch.render import MARKS, render_rows
+from fansearch.render import MARKS, fullest, render_rows
 from fansearch.results import Results
-from fansearch.tools.reply import Budget, Reply, brief_outcomes, clipped, joined, with_reports
+from fansearch.tools.reply import (
+    Budget,
+    Reply,
+    brief_outcomes,
+    clipped,
+    joined,
+    with_reports,
+)
 
-_SUMMARY_TOKENS = range(200, 39, -10)  # below the last, rows are left out instead
+_BARE_SUMMARY = 40  # tokens, where not even one whole row fits
 _AUTHORS = 4
 _ESSENTIAL = ("title", "snippet", "url", "id", *MARKS)
 
 
 async def search(client: InternetSearch, arguments: dict[str, Any], budget: Budget) -> Reply:
     """The fullest reply that fits the budget."""
+    as_bibtex = arguments.pop("bibtex", False)
     results = await client.search(**arguments)
+    if as_bibtex:
+        return _bibtex(results, budget)
     if budget.shown != "text":
         results.answer = None  # Gemini's summary comes with kilobytes of HTML, meant for people
     fitting = (reply for reply in _ever_shorter(results, budget) if budget.excess(reply) <= 0)
@@ -33,16 +44,13 @@ def summary(row: dict[str, Any]) -> str:
 def _ever_shorter(results: Results, budget: Budget) -> Iterator[Reply]:
     yield _reply(joined(lead(results), budget.notes), reports(results), results.to_dict(), budget)
 
-    def fit(rows: list[dict[str, Any]]) -> bool:
-        return budget.excess(_cut(results, budget, rows)) <= 0
+    @cache  # the very reply that was measured, as each has a random tag
+    def cut(count: int, summary_tokens: int) -> Reply:
+        return _cut(results, budget, _shortened(results[:count], summary_tokens))
 
-    rows = _shortened(results, _SUMMARY_TOKENS[-1])
-    if fit(rows):
-        at = bisect_left(_SUMMARY_TOKENS[:-1], True, key=lambda it: fit(_shortened(results, it)))
-        yield _cut(results, budget, _shortened(results, _SUMMARY_TOKENS[at]))
-    if count := bisect_left(range(1, len(rows)), True, key=lambda it: not fit(rows[:it])):
-        yield _cut(results, budget, rows[:count])
-    for row in rows[:1]:
+    if size := fullest(len(results), budget.tokens, lambda *it: budget.excess(cut(*it)) <= 0):
+        yield cut(*size)
+    for row in _shortened(results[:1], _BARE_SUMMARY):
         bare = {key: row[key] for key in _ESSENTIAL if key in row}
         yield _cut(results, budget, [bare])
         yield _cut(results, budget, [bare | {"title": clipped(row["title"], 20), "snippet": "…"}])
@@ -75,3 +83,18 @@ def _reply(notice: str, reported: str, data: dict[str, Any], budget: Budget) -> 
         data["reports"] = reported
     fetched = with_reports(render_rows(data["results"]), reported)
     return Reply.of(notice, fetched, data, is_error=not data["answered"])
+
+
+def _bibtex(results: Results, budget: Budget) -> Reply:
+    """As many whole entries as fit, in place of the rows."""
+
+    @cache
+    def reply(count: int) -> Reply:
+        entries = Results(results[:count]).to_bibtex()
+        cut = f"Cut to fit max_tokens: {count} of {len(results)} entries." * (count < len(results))
+        notice = joined(clipped(lead(results), budget.tokens // 2), budget.notes, cut)
+        data = {"query": clipped(results.query, 40), "answered": results.answered}
+        return Reply.of(notice, entries, data | {"bibtex": entries}, is_error=not results.answered)
+
+    counts = range(1, len(results) + 1)
+    return reply(bisect_left(counts, True, key=lambda it: budget.excess(reply(it)) > 0))

@@ -17,6 +17,7 @@ _GLIMPSE_TOKENS = 80  # of a source that is shown though it does not bear on the
 _FEWEST_TOKENS = 15  # a shorter piece of a passage says nothing
 _MOST_MISSES = 30  # passages that do not fit, before the budget counts as full
 _SHORTEST_REPEAT = 30  # characters; a shorter sentence may well come twice by chance
+_LINE_END = re.compile(r"\n")
 _CODE_OR_TABLE = re.compile(r"^ {0,3}(?:```|~~~|\|)", re.MULTILINE)
 
 
@@ -41,7 +42,7 @@ def pack(
         if misses > _MOST_MISSES:
             break
         if source in pool.relevant and (fresh := packer.without_repeats(source, span)):
-            misses += not packer.add(source, fresh, packer.room)
+            misses += not packer.add(source, fresh, packer.room, optional=bool(packer.chosen))
     return {
         source: _joined(pool.texts[source], spans)
         for source, spans in sorted(packer.chosen.items())
@@ -58,8 +59,11 @@ class _Packer:
         self._heading_tokens = heading_tokens
         self._seen: set[str] = set()
 
-    def add(self, source: int, span: Span, most: int) -> bool:
-        """Takes the passage, or the best piece of it that has at most `most` tokens."""
+    def add(self, source: int, span: Span, most: int, *, optional: bool = False) -> bool:
+        """Takes the passage, or the best piece of it that has at most `most` tokens.
+
+        Half a sentence can mislead, so an `optional` passage is cut only between sentences.
+        """
         text, others = self._pool.texts[source], self.chosen.get(source, [])
         before = count_tokens(GAP) if others else self._heading_tokens[source]
         room = min(most, self.room - before)
@@ -68,6 +72,7 @@ class _Packer:
         while (cost := count_tokens(whole := _standing_alone(text, span, span))) > room:
             size = len(whole.encode(errors="replace")) * room // cost
             pieces = [one for one in split_finer(text, span, size * 9 // 10) if one != span]
+            pieces = _whole_sentences(text, span, pieces) or ([] if optional else pieces)
             if not (best := self._best(text, pieces)):
                 return False
             span = best
@@ -109,6 +114,19 @@ def _sentences(text: str, span: Span) -> list[tuple[int, int, str]]:
         (span.start + start, span.start + end, key)
         for start, end in zip([0, *ends], [*ends, len(body)], strict=True)
         if (key := body[start:end].strip() if whole else " ".join(fold(body[start:end]).split()))
+    ]
+
+
+def _whole_sentences(text: str, span: Span, pieces: list[Span]) -> list[Span]:
+    """The pieces of the passage that start and end with a sentence, or with a line of code."""
+    body = text[span.start : span.end]
+    pattern = _LINE_END if span.opening or _CODE_OR_TABLE.search(body) else SENTENCE_END
+    ends = [0, *(found.end() for found in pattern.finditer(body)), len(body)]
+    starts = {body[:end].rstrip() for end in ends}
+    return [
+        one
+        for one in pieces
+        if {text[span.start : one.start].rstrip(), text[span.start : one.end].rstrip()} <= starts
     ]
 
 
