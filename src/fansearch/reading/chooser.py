@@ -23,6 +23,7 @@ from fansearch.tokens import count_tokens
 T = TypeVar("T")
 
 _PACKING_SECONDS = 0.1  # kept back from the reranker
+_WARM_UP = "Sourdoughish 蜂蜜"  # the tokenizer builds more tables for its first word of many tokens
 _RERANK_MODULES = ("huggingface_hub", "numpy", "onnx", "onnxruntime", "safetensors", "tokenizers")
 _log = logging.getLogger(__name__)
 
@@ -38,7 +39,7 @@ class Chooser:
 
     async def load(self) -> None:
         """Loads what choosing needs. Call it beside a download, so that nobody waits for it."""
-        await anyio.to_thread.run_sync(count_tokens, "load", abandon_on_cancel=True)
+        await anyio.to_thread.run_sync(count_tokens, _WARM_UP, abandon_on_cancel=True)
         if self._model:
             await anyio.to_thread.run_sync(_scorer, self._model, abandon_on_cancel=True)
 

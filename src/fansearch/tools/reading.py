@@ -11,7 +11,6 @@ from fansearch import json_codec
 from fansearch.client import InternetSearch
 from fansearch.tokens import count_tokens, fits, usable
 from fansearch.tools.reply import (
-    _SLACK_TOKENS,
     Budget,
     Reply,
     brief_outcomes,
