@@ -47,8 +47,8 @@ _FUNCTION_WORDS = STOP_WORDS | frozenset(
 )
 _FOREIGN_FUNCTION_WORDS = FOREIGN_WORDS | frozenset(
     """au aux ce comment cómo cosa cual cuál die es für hoe im perché pourquoi qual quel quelle qué
-    qui sind sont um van warum wat welche wer zum в во и из как какие какой на о по почему с такое что
-    это для""".split()  # noqa: SIM905
+    qui sind sont um van warum wat welche wer zum в во и из как какие какой на о по почему с
+    такое что это для""".split()  # noqa: SIM905
 )
 _QUESTION = re.compile(
     r"(?i)(?:wh(?:at|en|ere|ich|o|y)|how|is|are|can|could|did|do|does|should)['’ ].*|.*\?"
