@@ -135,11 +135,16 @@ def test_domains_and_dates_narrow_the_rows_and_back_undoes_it(page):
 
 
 def test_papers_and_news_show_their_facts(page):
+    page.set_viewport_size(PHONE)
     search(page, vertical="scholar")
     paper = row(page, "Sample paper: sorted")
     facts = [re.compile(r"^\d{4}"), "Sample Research Group", "Journal of Samples"]
     expect(paper.locator(".facts > *")).to_have_text([*facts, re.compile("citations$"), "PDF"])
+    page.get_by_label("BibTeX").check()
+    assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
+    expect(page.locator("#bibtex")).to_contain_text("Journal of Samples")
     page.get_by_label("News").check()
+    expect(page.get_by_label("BibTeX")).to_be_hidden()
     news = row(page, "Sample news: sorted").locator(".facts > *")
     expect(news).to_have_text([re.compile(r"^\d{4}-\d\d-\d\d$"), "Sample News"])
 
@@ -149,6 +154,7 @@ def test_a_dated_page_a_retracted_paper_a_pdf_and_a_blocked_page(page):
     expect(row(page, "winter").locator(".facts")).to_have_text(re.compile(r"^\d{4}-\d\d-\d\d$"))
     expect(page.locator("#rows .flag.bad")).to_have_text("retracted")
     expect(row(page, "Can honey bees read?").locator(".flag")).to_have_text("retracted")
+    expect(page.locator("#notice")).to_be_hidden()
     read(page, "(PDF)")
     expect(page.locator("#reader-about")).to_contain_text("PDF")
     expect(page.locator("#reader pre")).to_contain_text("[Page 3]")

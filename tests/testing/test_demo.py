@@ -100,6 +100,14 @@ def test_providers_obey_the_date_bounds_that_they_are_said_to_apply(demo):
     assert [row["undated"] for row in demo.search("sort a list", after="2020")] == [True] * 5
 
 
+@pytest.mark.parametrize(
+    "operators", ['"tight cluster"', "-mites -eggs", "intitle:winter", "site:example.org/winter"]
+)
+def test_operators_work(demo, operators):
+    rows = demo.search(f"honey bees {operators}", providers="serper")
+    assert [row["url"] for row in rows] == ["https://www.example.org/winter"]
+
+
 def test_every_row_but_the_blocked_one_can_be_read(demo):
     rows = demo.search("honey bees", mode="thorough") + demo.search("json", vertical="news")
     pages = demo.extract_many([row["id"] for row in rows])

@@ -62,7 +62,7 @@ async function run({ task, max_tokens, ...search }) {
   const asked = { query: "", ...search };
   const replies = task
     ? research({ ...asked, max_tokens }, signal)
-    : snapshots({ ...asked, explain: true }, signal);
+    : snapshots({ ...asked, explain: true, bibtex: true }, signal);
   document.title = `${asked.query} · fansearch`;
   try {
     reset("found");

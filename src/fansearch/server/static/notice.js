@@ -20,9 +20,12 @@ export function showNotice(text = "", { matched } = {}) {
   show("", [withoutCodes(text), matched === false && UNMATCHED].filter(Boolean).join(" "));
 }
 
-/** The list of providers says the same in words. */
+/** The providers' and rows' own lines say the same in words. */
 const withoutCodes = (text) =>
-  text.replace(/No answer from [^.]*/, (sentence) => sentence.replace(/ \(.*?\)/g, "").replaceAll(";", ","));
+  text
+    .replace(/No answer from [^.]*/, (sentence) => sentence.replace(/ \(.*?\)/g, "").replaceAll(";", ","))
+    .replace(/[A-Z][A-Z ]+: \w{10}(, \w{10})*\./g, "") // RETRACTED, and the rows' ids
+    .trim();
 
 export function showFailure(title, text) {
   show("bad", el("b", {}, `${title}. `), text);

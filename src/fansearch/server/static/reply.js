@@ -8,12 +8,14 @@ import { showSources } from "./sources.js";
 import { hasAnswered, isLeftOut, showTimeline } from "./timeline.js";
 import { showView } from "./views.js";
 
-export function showReply({ done, notice, markdown, ...reply }, elapsed) {
+export function showReply({ done, notice, markdown, bibtex, ...reply }, elapsed) {
   $("#found").setAttribute("aria-busy", !done);
   $("#summary").textContent = summary(reply, done, elapsed);
   $("#list-name").textContent = reply.sources ? "Sources" : "Rows";
   $("#markdown").textContent = markdown ?? "";
   $("#json").textContent = done ? JSON.stringify(reply, null, 2) : "";
+  $("#bibtex").textContent = bibtex ?? "";
+  $("#has-papers").disabled = !reply.results?.some((row) => row.authors || row.doi);
   $("#copy").disabled = !done;
   showView();
   showRows(reply.results ?? []);

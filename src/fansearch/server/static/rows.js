@@ -10,6 +10,11 @@ const PARTS = {
   pdf: "has a PDF",
   citations: "is well cited",
   freshness: "is recent news",
+  loose: "a paper index found it without some of the query's words",
+  named: "was asked for by its identifier",
+  minor: "is a figure, a dataset or the like, so it goes below papers",
+  retracted: "was retracted or withdrawn, so it goes last",
+  off_topic: "seems to answer another question, so it goes below the rest",
   undated: "has no date, so it goes below rows that meet the date filter",
 };
 

@@ -1,4 +1,4 @@
-// The three ways to see a reply, and copying the two that are text.
+// The ways to see a reply, and copying those that are text.
 
 import { inUrl, keepView } from "./address.js";
 import { $ } from "./dom.js";
@@ -6,7 +6,7 @@ import { $ } from "./dom.js";
 const copy = $("#copy");
 
 export function showView() {
-  const choices = [...$("#views").elements];
+  const choices = [...$("#views").elements].filter((choice) => !choice.disabled);
   const chosen = choices.find((choice) => choice.value === inUrl().view) ?? choices[0];
   chosen.checked = true;
   for (const view of document.querySelectorAll("[data-view]")) {

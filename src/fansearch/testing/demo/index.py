@@ -12,10 +12,12 @@ from textwrap import shorten
 
 from fansearch.hit import Hit
 from fansearch.query.filters import date_fit, screen
+from fansearch.query.model import Term
 from fansearch.query.parse import parse_query
 from fansearch.ranking.words import STOP_WORDS, stem
 from fansearch.testing.demo import python_docs, samples
 from fansearch.testing.demo.section import Section
+from fansearch.testing.formats.boolean import has
 from fansearch.testing.messages import Row, Search
 
 _WORD = re.compile(r"[^\W_]+")
@@ -60,12 +62,19 @@ def _filtered(search: Search, found: list[Section]) -> list[Section]:
         query = parse_query(search.as_sent, **search.dates)
     except ValueError:  # not Google's grammar
         return found
+    required = [it for it in query.operators.clauses if all(t.phrase or t.in_title for t in it)]
     return [
         section
         for section in found
         if screen(query, [Hit(section.page, section.title)])
         and date_fit(query, section.facts.get("published")) == "inside"
+        and all(any(_has(section, term) for term in clause) for clause in required)
+        and not any(_has(section, term) for term in query.operators.excluded)
     ]
+
+
+def _has(section: Section, term: Term) -> bool:
+    return has(section.title if term.in_title else f"{section.title} {section.text}", term.text)
 
 
 def _ranked(provider: str, terms: set[str]) -> list[_Entry]:
