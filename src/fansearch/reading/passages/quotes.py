@@ -24,8 +24,8 @@ from fansearch.reading.passages.units import (
     BARRIER,
     Unit,
     belong_together,
-    is_footnote_mark,
     units_of,
+    with_notes,
 )
 from fansearch.reading.sanitize import visible
 from fansearch.text import raised
@@ -38,6 +38,9 @@ _BRACKETED_NOTE = re.compile(
     r"\[(?:(?:\^|note )?\d{1,3}(?:[,–-] ?\d{1,3}){0,9}|citation needed|edit)\]"
 )
 _LINE_MARK = re.compile(r"^[ >]{0,16}(?:>|- |\d{1,3}\. )", re.MULTILINE)
+_BULLET = re.compile(r"(?:^|(?<=  )|(?<=> ))- (\d+)", re.MULTILINE)
+_NEGATIVE = re.compile(r"(?<!\w)[-−–](\d+)")
+_MILLI_OR_MEGA = re.compile(r"(?<=\d)\s?([mM])(?:W|Wh|V|J|Hz|Pa|Ω|Bq|eV)\b")
 # What we put around a passage so that it can stand alone.
 _OPENING = re.compile(
     rf"\s*(?:\[Page (?P<page>\d{{1,4}})\]\s*)?"
@@ -110,8 +113,8 @@ class _Text:
         marks = list(PAGE_MARK.finditer(parts[0]))
         self._page_starts = [*(mark.start() for mark in marks), len(parts[0])]
         self._pages = [None, *(int(mark[1]) for mark in marks), None]
-        self._units = units_of(self._text)
-        notes = {unit for unit in self._units if is_footnote_mark(self._text, unit)}
+        self._units = with_notes(self._text, units_of(self._text))
+        notes = {unit for unit in self._units if unit.kind == "note"}
         notes |= self._within(_BRACKETED_NOTE)
         # People quote with or without page marks, footnote marks, and bullets or list numbers.
         kinds = list(filter(None, (self._within(PAGE_MARK), notes, self._within(_LINE_MARK))))
@@ -141,12 +144,24 @@ class _Text:
         return next((place for place in places if self._is_under(opening, place[0])), None)
 
     def _places(self, quote: str) -> Iterator[tuple[int, int]]:
-        wanted = "".join(unit.key for unit in units_of(_plain(quote)))
+        quote = _plain(quote)
+        wanted = "".join(unit.key for unit in units_of(quote))
         for omitted, units in self._variants.items():
             if units is None:
                 kept = [unit for unit in self._units if unit not in omitted]
                 units = self._variants[omitted] = _Units(kept)
-            yield from units.places(wanted, self._text)
+            places = units.places(wanted, self._text)
+            yield from (place for place in places if not self._misreads(quote, *place))
+
+    def _misreads(self, quote: str, start: int, end: int) -> bool:
+        """Case and spacing do not count, but mW is not MW, and a bullet is not a minus."""
+        source = self._text[start:end]
+        quoted, written = _MILLI_OR_MEGA.findall(quote), _MILLI_OR_MEGA.findall(source)
+        if len(quoted) == len(written) and quoted != written:
+            return True
+        bullets = _BULLET.findall(self._text, start, end)
+        negative = set(_NEGATIVE.findall(quote)) - set(_NEGATIVE.findall(source))
+        return not negative.isdisjoint(bullets)
 
     def _is_under(self, opening: re.Match[str], offset: int) -> bool:
         if opening["page"] and int(opening["page"]) != self._page_at(offset):

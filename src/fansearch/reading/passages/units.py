@@ -35,6 +35,12 @@ _NOTE = re.compile(r"\^\((?:\d{1,3}(?:[,-]\d{1,3})*|[a-z])\)")
 _BEFORE_A_NOTE = re.compile(
     rf"(?:[.,;:!?”\"’。，、{_UNSPACED}]|{_LETTER}{{3}}\)?|\b(?:19|20)\d\d\)?|[A-Z]{{3}}-?\d+)\Z"
 )
+_FIRST_NOTE = re.compile(r"\^\(1\b")
+_COMMON_POWERS = ("^(2)", "^(3)", "^(n)")
+_OPERAND = re.compile(rf"[/÷×*·=+] ?\(?{_LETTER}+\)?\Z")
+_NUMERALS = re.compile(
+    "[\\d〇一二三四五六七八九十百千万萬億亿][〇一二三四五六七八九十百千万萬億亿]"
+)
 _SHORT_WORD = re.compile(rf"{_LETTER}{{2}}\Z")
 _BEFORE_A_POWER = re.compile(
     r"(?:met(?:er|re)s?|[米里尺]|(?<![a-z])(?:[cmk]m|miles?|inch(?:es)?|f(?:oo|ee)t|yards?"
@@ -61,6 +67,14 @@ def units_of(text: str) -> list[Unit]:
     ]
 
 
+def with_notes(text: str, units: list[Unit]) -> list[Unit]:
+    """The units, with the kind "note" for raised text that is a footnote's mark and no power."""
+    has_first = any(unit.kind == "raised" and _FIRST_NOTE.match(unit.key) for unit in units)
+    return [
+        unit._replace(kind="note") if _is_note(text, unit, has_first) else unit for unit in units
+    ]
+
+
 def _key(text: str, kind: str | None) -> str:
     if not text.isascii():
         text = unicodedata.normalize("NFKD", text.translate(_SAME)).translate(_SAME)
@@ -72,25 +86,30 @@ def _key(text: str, kind: str | None) -> str:
     return f"({text})" if kind == "number" else text
 
 
-def is_footnote_mark(text: str, unit: Unit) -> bool:
-    """Whether raised text is a note on a word or a clause, rather than a power."""
+def _is_note(text: str, unit: Unit, has_first: bool) -> bool:
+    """A 2 on a word squares it, unless the text has a note 1 and the word is in no formula."""
     if unit.kind != "raised" or not _NOTE.fullmatch(unit.key):
         return False
-    before = text[max(unit.start - 12, 0) : unit.start]
+    before = text[max(unit.start - 24, 0) : unit.start]
+    if unit.key == "^(2)" and _SHORT_WORD.search(before) and not has_first:
+        return False
+    if unit.key in _COMMON_POWERS and _OPERAND.search(before):
+        return False
     if _BEFORE_A_POWER.search(before):
         return False
-    common_power = unit.key in ("^(2)", "^(3)", "^(n)")
-    return bool(_BEFORE_A_NOTE.search(before) or (_SHORT_WORD.search(before) and not common_power))
+    is_rare = unit.key not in _COMMON_POWERS
+    return bool(_BEFORE_A_NOTE.search(before) or (is_rare and _SHORT_WORD.search(before)))
 
 
 def belong_together(text: str, left: Unit, right: Unit) -> bool:
-    """Whether one neighbour would mislead without the other: -5, 10^6, 1 500, 5k, B12."""
+    """Whether one neighbour would mislead without the other: -5, 10^6, 1 500, 5k, √2, 三十."""
     if left.end < right.start:
         return text[left.start] == "−" or bool(
             left.kind == right.kind == "number" and _THOUSANDS.match(text, left.start, right.end)
         )
-    if left.kind == "raised":
+    if left.kind in ("raised", "note"):
+        return right.kind in ("raised", "note")
+    if right.kind in ("raised", "note"):
         return right.kind == "raised"
-    if right.kind == "raised":
-        return not is_footnote_mark(text, right)
-    return bool(left.kind and right.kind)
+    is_numeral = _NUMERALS.match(text, left.end - 1)
+    return bool((left.kind and right.kind) or left.key == "√" or is_numeral)
