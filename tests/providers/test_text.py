@@ -30,7 +30,7 @@ def math(formula):
         (math("<mn>1</mn><mfrac><mn>3</mn><mn>4</mn></mfrac>"), "1 3/4"),
         (math("<mfrac><mrow><mi>a</mi><mo>+</mo><mi>b</mi></mrow><mn>2</mn></mfrac>"), "(a+b)/2"),
         (math("<msubsup><mi>x</mi><mi>i</mi><mn>2</mn></msubsup>"), "x_i^2"),
-        (math("<msqrt><mn>2</mn></msqrt><mroot><mi>x</mi><mn>3</mn></mroot>"), "√(2)x^(1/3)"),
+        (math("<msqrt><mn>2</mn></msqrt><mroot><mi>x</mi><mn>3</mn></mroot>"), "√(2) x^(1/3)"),
         (
             math("<mmultiscripts><mi>C</mi><mprescripts/><none/><mn>14</mn></mmultiscripts>"),
             "^(14)C",

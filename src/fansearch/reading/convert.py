@@ -26,7 +26,7 @@ def to_markdown(data: bytes, url: str = "", content_type: str = "") -> str:
     """The Markdown of a page or file. Raises a `ValueError` that names why there is none."""
     if not isinstance(data, bytes | bytearray | memoryview):
         raise TypeError(f"data must be bytes, not {type(data).__name__}.")
-    return checked(convert(bytes(data), url or "", content_type or "")).markdown
+    return checked(convert(bytes(data), url or "", content_type or "", with_aside=False)).markdown
 
 
 def file_type(data: bytes, url: str = "", content_type: str = "") -> str | None:
@@ -39,7 +39,7 @@ def file_type(data: bytes, url: str = "", content_type: str = "") -> str | None:
     )
 
 
-def convert(data: bytes, url: str, content_type: str) -> Document:
+def convert(data: bytes, url: str, content_type: str, *, with_aside: bool = True) -> Document:
     """Reads a page, a file or plain text. Raises `Unreadable`."""
     kind = file_type(data, url, content_type)
     limit = limits.FILE_BYTES if kind else limits.PAGE_BYTES
@@ -49,7 +49,7 @@ def convert(data: bytes, url: str, content_type: str) -> Document:
         document = _read_file(kind, data, url, content_type)
         markup.refuse_over_limit(len(document.markdown))
     elif _is_html(decode_text(data[:2048], content_type), media_type(content_type)):
-        return sanitized(read_html(data, url, content_type))
+        return sanitized(read_html(data, url, content_type, with_aside=with_aside))
     else:
         document = Document(decode_text(data, content_type).strip("\r\n"))
     document = sanitized(document, paged="pages" in document.meta)

@@ -29,6 +29,8 @@ class Document:
     """What the site showed instead of the page, if it did."""
     aside: str = ""
     """The visible text that was set aside as clutter, as Markdown without link targets."""
+    has_comments_aside: bool = False
+    """Readers' comments or reviews are among what was set aside."""
     forwards_to: str | None = None
     """The URL that the page only redirects to, or shows in its one frame."""
     anchors: dict[str, int] = field(default_factory=dict)

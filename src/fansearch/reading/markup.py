@@ -13,6 +13,7 @@ RAISED, LOWERED, END = "\ufdd0", "\ufdd1", "\ufdd2"
 
 _SCRIPT = re.compile(f"([{RAISED}{LOWERED}])([^{RAISED}{LOWERED}{END}]*){END}")
 _SCRIPT_MARKS = re.compile(f"[{RAISED}{LOWERED}{END}]")
+_FRACTION = re.compile(rf"(\d?){RAISED}(\d+){END}([/⁄]){LOWERED}(\d+){END}")
 _INLINE_MARKUP = re.compile(r"(?<=\])\(|<(?=[a-zA-Z/!?])|`(?=``)|~(?=~~)|\\(?=[<`~])")
 _NEEDS_CARE = re.compile(rf"[]<`~#\xa0]|{INVISIBLE.pattern}")
 _HEADING_MARK = re.compile(r"^( *)(#{1,6}\s)", re.MULTILINE)
@@ -41,6 +42,9 @@ def with_scripts(text: str) -> str:
     for mark in (RAISED, LOWERED):  # one script may come in several pieces
         pieces = f"(?:{mark}[^{RAISED}{LOWERED}{END}]*{END}){{2,}}"
         text = re.sub(pieces, lambda run: run[0][0] + _SCRIPT_MARKS.sub("", run[0]) + END, text)
+    text = _FRACTION.sub(
+        lambda part: (part[1] and part[1] + " ") + "".join(part.groups()[1:]), text
+    )
     for _ in range(2):  # a script may have a script of its own
         text = _SCRIPT.sub(write, text)
     return _SCRIPT_MARKS.sub(" ", text)
@@ -48,6 +52,17 @@ def with_scripts(text: str) -> str:
 
 def heading(text: str, level: int) -> str:
     return f"{'#' * min(level, 6)} {one_line(text)}" if text.strip() else ""
+
+
+def item_label(number: int, style: str) -> str:
+    """An item's number in the style of "1", "a", "A", "i" or "I", since a text says "see (b)"."""
+    label = str(number)
+    if style in ("a", "A") and 0 < number <= 26:
+        label = chr(ord("a") + number - 1)
+    elif style in ("i", "I") and 0 < number < 40:
+        units = ("", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix")
+        label = "x" * (number // 10) + units[number % 10]
+    return label.upper() if style.isupper() else label
 
 
 def fenced(code: str, language: str = "") -> str:

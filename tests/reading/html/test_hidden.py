@@ -146,3 +146,62 @@ def test_text_held_as_data_is_used_where_the_page_shows_little(held):
 )
 def test_other_data_is_not_used(page):
     assert "Wanted" not in read_html(page).markdown
+
+
+@pytest.mark.parametrize(
+    ("css", "is_shown"),
+    [
+        (".x{display:none}", False),
+        ("/* a */ p{top:0} .w, #k { top: 0; visibility: hidden }", False),
+        ("@media print{.w{top:0} .x{display:none}}", True),
+        (".x{display:none} @media (min-width:40em){.x{display:inline}}", True),
+        (".x{display:none} p:hover .x{display:inline}", True),
+        (".closed .x{display:none}", True),
+    ],
+)
+def test_words_that_a_style_rule_hides_for_good_are_nowhere(css, is_shown):
+    markdown = read(f"<style>{css}</style><p>Give 5<span class=x id=k>0</span> mg").markdown
+    assert markdown.endswith("Give 50 mg" if is_shown else "Give 5 mg")
+
+
+@pytest.mark.parametrize(
+    ("part", "text"),
+    [
+        ("<svg><style>a{}</style><text>2021</text><text>450</text></svg>", "2021 · 450"),
+        ("<svg><foreignObject><div>Start</div></foreignObject></svg>", "Start"),
+        ("<iframe srcdoc='<p>At 10<sup>2</sup> bar<script>a()</script>'></iframe>", "At 10^2 bar"),
+        ("<textarea>pip install a\n  a --run</textarea>", "```\npip install a\n  a --run\n```"),
+        ("<ol type=a><li>One<li>Two</ol>", "- (a) One\n- (b) Two"),
+        ("<ul><li><i class='fa fa-times'></i> Phone</ul>", "- ✗ Phone"),
+        ("<ul><li><input type=checkbox disabled checked> Oil</ul>", "- [x] Oil"),
+        ("<table><tr><th>A<th>B<tr><td>Logs<td><svg></svg></table>", "| Logs | [image] |"),
+    ],
+)
+def test_what_is_drawn_framed_or_in_a_box_is_kept(part, text):
+    assert read(part).markdown.endswith(text)
+
+
+@pytest.mark.parametrize(
+    "part",
+    [
+        "<svg style='display:none'><text>Secret</text></svg>",
+        "<svg hidden><text>Secret</text></svg>",
+        "<svg><defs><text>Secret</text></defs></svg>",
+        "<iframe width=0 srcdoc='<p>Secret'></iframe>",
+        "<textarea hidden>Secret</textarea>",
+    ],
+)
+def test_but_not_if_it_is_hidden(part):
+    document = read(part)
+    assert "Secret" not in document.markdown + document.aside
+
+
+def test_comments_that_were_set_aside_are_noted():
+    work = data({"@type": "NewsArticle"})
+    comment = f"<div class=comment><time>May</time><p>{WANTED}</p></div>"
+    form = f"<div class=comment-form><form><p>{WANTED}</p><textarea></textarea></form></div>"
+    thread = "".join(comment.replace("May", month) for month in ("May", "June", "July"))
+    assert read(thread, work).has_comments_aside
+    assert read("", f"{work}<div id=comments>{comment}</div>").has_comments_aside
+    assert not read(form, work).has_comments_aside
+    assert not read(thread).has_comments_aside  # a discussion, whose replies are kept

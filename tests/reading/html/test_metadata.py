@@ -148,3 +148,16 @@ def test_a_date_may_end_the_article():
 def test_a_thread_has_the_date_of_its_first_post():
     posts = "".join(f'<article class="comment">{day}{TEXT}</article>' for day in (OLD, NEW, NEW))
     assert read_html(f"<h1>Q</h1>{posts}", "https://forum.b.org/").published == "2021-03-03"
+
+
+@pytest.mark.parametrize(
+    ("line", "day"),
+    [
+        ("Updated {}; published <time>2021-03-03</time>", "2021-03-03"),
+        ("The fair opens on {}.", None),
+        ("Posted on {}.", "2024-05-06"),
+    ],
+)
+def test_the_words_before_a_date_say_what_it_is(line, day):
+    page = f"<h1>Tides</h1><p>{line.format('<time>2024-05-06</time>')}</p>"
+    assert read_html(page).published == day

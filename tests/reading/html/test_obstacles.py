@@ -147,3 +147,8 @@ def test_a_prompt_beside_content_is_no_wall(html):
 )
 def test_other_walls_and_languages(text, wall):
     assert read_html(f"<p>{text}").wall == wall
+
+
+def test_an_age_check_that_takes_yes_or_no():
+    page = "<h1>Are you 21 or older?</h1><button>Yes</button><button>No</button>"
+    assert read_html(page).wall == "consent"

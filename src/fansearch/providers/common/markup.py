@@ -2,7 +2,10 @@
 
 import re
 from html import unescape
+from itertools import pairwise
 
+from fansearch import mathml
+from fansearch.mathml import Part
 from fansearch.text import lowered, raised
 
 MAX_LENGTH = 8000
@@ -10,10 +13,9 @@ MAX_LENGTH = 8000
 _TAG = re.compile(r"<(/?)([a-zA-Z][\w:-]*+)(\s[^<>]*+|/)?>")
 _CLOSING = re.compile(r"</([a-zA-Z][\w:-]*+)")
 _FOLLOWING = re.compile(r"(?:</?(?!(?:jats:)?(?:br|p)\b)[a-zA-Z][^<>]*+>){0,8}+(.?)")
-_BLOCK = re.compile(r"br|p|div|li|h\d|title|label|sec|t[dhr]|mt[dr]|list-item|disp-formula")
+_BLOCK = re.compile(r"br|p|div|li|h\d|title|label|sec|t[dhr]|list-item|disp-formula")
 _ENTITY = re.compile(r"&amp;amp;|&#?\w{1,31};")  # publishers often escape "&" twice
-_PRESCRIPTS = "\0"  # marks the place of `<mprescripts/>` among its siblings
-_ONE_TERM = re.compile(r"[\w.]*")
+_FORMULAS = frozenset({"math", "inline-formula", "mfrac"})
 _MARKDOWN = re.compile(
     r"!\[[^\[\]]*+\](?:\([^()]*+\))?"  # an image
     r"|(?<!\w)\[([^\[\]]*+)\]\((?:https?:|[/#])[^()]*+\)"  # a link
@@ -50,16 +52,16 @@ def without_markdown(value: object) -> str:
 def _without_tags(text: str) -> str:
     closed = set(_CLOSING.findall(text))
     names: list[str] = []  # the open elements
-    contents: list[list[str]] = [[]]  # the text of each child, for the root and for each of them
+    contents: list[list[Part]] = [[]]  # the children, for the root and for each of them
 
     def close(following: str) -> None:
-        children = contents.pop()
-        contents[-1].append(_element_text(names.pop(), children, following))
+        name, children = names.pop(), contents.pop()
+        contents[-1].append(Part(name, _element_text(name, children, following)))
 
     def add_text(piece: str) -> None:
         is_layout = names and piece.isspace() and _is_formula(names[-1])
         if piece and not is_layout:
-            contents[-1].append(without_entities(piece))
+            contents[-1].append(Part("", without_entities(piece)))
 
     done = 0
     for tag in _TAG.finditer(text):
@@ -71,7 +73,7 @@ def _without_tags(text: str) -> str:
         add_text(text[done : tag.start()])
         done, name = tag.end(), full_name.rpartition(":")[2].lower()
         if is_empty:
-            contents[-1].append(_element_text(name, [], ""))
+            contents[-1].append(Part(name, _element_text(name, [], "")))
         elif not slash:
             names.append(name)
             contents.append([])
@@ -83,55 +85,34 @@ def _without_tags(text: str) -> str:
     add_text(text[done:])
     while names:
         close("")
-    return "".join(contents[0])
+    return _joined(contents[0])
 
 
 def _is_formula(name: str) -> bool:
-    return name == "alternatives" or (name[0] == "m" and name not in ("mark", "mtext", "mo"))
+    return name == "alternatives" or (_is_mathml(name) and name not in ("mtext", "mo"))
 
 
-def _element_text(name: str, children: list[str], following: str) -> str:
-    text = "".join(children)
-    match name, children:
-        case "sup", _:
-            return raised(text, following)
-        case "sub", _:
-            return lowered(text, following)
-        case "msup" | "mover", [base, above]:
-            return base + raised(above, following)
-        case "msub" | "munder", [base, below]:
-            return base + lowered(below, following)
-        case "msubsup" | "munderover", [base, below, above]:
-            return base + lowered(below) + raised(above, following)
-        case "mmultiscripts", [base, *scripts]:
-            return _with_scripts(base, scripts, following)
-        case "mprescripts", _:
-            return _PRESCRIPTS
-        case "mfrac", [above, below]:
-            return f" {_term(above)}/{_term(below)} "
-        case "msqrt", _:
-            return f"√({text})"
-        case "mroot", [base, degree]:
-            return f"{_term(base)}^(1/{_term(degree)})"
-        case "mfenced", _:
-            return f"({', '.join(children)})"
-        case "alternatives", _:  # one formula, as TeX and as MathML
-            return next(filter(None, reversed(children)), "")
-        case "annotation" | "annotation-xml", _:
-            return ""
+def _is_mathml(name: str) -> bool:
+    is_html = name in ("main", "mark", "monospace")
+    return name.startswith(("m", "semantics", "annotation")) and not is_html
+
+
+def _element_text(name: str, children: list[Part], following: str) -> str:
+    if _is_mathml(name):
+        return mathml.write(name, children)
+    if name == "alternatives":  # one formula, as TeX and as MathML
+        return next((child.text for child in reversed(children) if child.text), "")
+    text = _joined(children)
+    if name in ("sup", "sub"):
+        return (raised if name == "sup" else lowered)(text, following)
     return f" {text} " if _BLOCK.fullmatch(name) else text
 
 
-def _with_scripts(base: str, scripts: list[str], following: str) -> str:
-    """Pairs of lowered and raised text, first those after the base and then those before it."""
-
-    def written(pairs: list[str], then: str) -> str:
-        return "".join((lowered, raised)[at % 2](text, then) for at, text in enumerate(pairs))
-
-    split = scripts.index(_PRESCRIPTS) if _PRESCRIPTS in scripts else len(scripts)
-    return written(scripts[split + 1 :], base) + base + written(scripts[:split], following)
-
-
-def _term(text: str) -> str:
-    text = text.strip()
-    return text if _ONE_TERM.fullmatch(text) else f"({text})"
+def _joined(children: list[Part]) -> str:
+    """A formula never fuses with a letter or digit beside it."""
+    texts = [child.text for child in children[:1]]
+    for before, child in pairwise(children):
+        touches = before.text[-1:].isalnum() and child.text[:1].isalnum()
+        is_formula = not _FORMULAS.isdisjoint((before.tag, child.tag))
+        texts.append(" " * (touches and is_formula) + child.text)
+    return "".join(texts)

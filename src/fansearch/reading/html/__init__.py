@@ -9,7 +9,8 @@ from fansearch.reading.html.about.held import add_held_text
 from fansearch.reading.html.about.metadata import Metadata
 from fansearch.reading.html.about.obstacles import A_NOTICE, Obstacles, is_scripted
 from fansearch.reading.html.about.prompts import Prompt
-from fansearch.reading.html.content.choosing import main_content, set_aside
+from fansearch.reading.html.content.aside import has_comments, set_aside
+from fansearch.reading.html.content.choosing import main_content
 from fansearch.reading.html.dom import Element, Tree, decode_text, parse, render, text_of
 from fansearch.reading.html.visible.streamed import put_in_place
 from fansearch.reading.html.visible.text import keep_visible_text
@@ -17,10 +18,12 @@ from fansearch.reading.html.writing.anchors import Anchors
 from fansearch.reading.html.writing.links import resolve_links
 from fansearch.reading.html.writing.markdown import prepare
 
-__all__ = ["decode_text", "read_html"]
+__all__ = ["decode_text", "read_fragment", "read_html"]
 
 
-def read_html(data: bytes | str, url: str = "", content_type: str = "") -> Document:
+def read_html(
+    data: bytes | str, url: str = "", content_type: str = "", *, with_aside: bool = True
+) -> Document:
     """Pure and thread-safe. Raises `Unreadable` for a page with too much markup."""
     tree = _load(data, content_type)
     # Pruning takes away what tells why a page has little text. Few pages need that again.
@@ -47,6 +50,8 @@ def read_html(data: bytes | str, url: str = "", content_type: str = "") -> Docum
     links = resolve_links(content.element, base_url)
     anchors.mark(prepare(content.element))
     markdown, offsets = anchors.locate(render(content.element))
+    aside = set_aside(body, content) if with_aside else Element("div")
+    has_comments_aside = has_comments(aside)
     return Document(
         markdown,
         title,
@@ -56,10 +61,19 @@ def read_html(data: bytes | str, url: str = "", content_type: str = "") -> Docum
         about.meta,
         is_shell,
         wall,
-        aside=render(prepare(set_aside(body, content), links=False)),
+        aside=render(prepare(aside, links=False)),
+        has_comments_aside=has_comments_aside,
         forwards_to=target,
         anchors=offsets,
     )
+
+
+def read_fragment(html: str, url: str = "") -> str:
+    """The Markdown of HTML that is all content, such as a feed's entry."""
+    body = _body_of(parse(html))
+    keep_visible_text(body)
+    resolve_links(body, url)
+    return render(prepare(body))
 
 
 def _load(data: bytes | str, content_type: str) -> Tree:

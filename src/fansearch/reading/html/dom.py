@@ -23,7 +23,7 @@ MAX_ELEMENTS = 150_000
 _NEARBY = 20  # nodes; looking further for a neighbour could take quadratic time
 _MOST_REOPENED = 2_000_000
 _FORMATTING = "b|big|code|em|font|i|s|small|strike|strong|tt|u"
-_OPENS = re.compile(rf"<(?:{_FORMATTING})(?=[\s/>])".encode(), re.IGNORECASE)
+_OPENS = re.compile(rf"<(?=[bcefistu])(?:{_FORMATTING})(?=[\s/>])".encode(), re.IGNORECASE)
 _OPENS_OR_CLOSES = re.compile(rf"</?(?:{_FORMATTING})(?=[\s/>])".encode(), re.IGNORECASE)
 _RENAMED = _FORMATTING.replace("|", "-,") + "-"
 _CHARSET = re.compile(r"""charset\s*=\s*["']?([\w.:-]+)""", re.IGNORECASE)
@@ -41,7 +41,7 @@ def parse(data: bytes | str, content_type: str = "") -> Tree:
     if isinstance(data, str):
         data, content_type = data.encode(errors="replace"), "charset=utf-8"
     tags = data.count(b"<")
-    _refuse_over(MAX_TAGS, tags, "tags")
+    refuse_over(MAX_TAGS, tags, "tags")
     # The standard reopens each unclosed <b> or <font> in every later block. Where that could
     # multiply the page, they are parsed under names that it does not treat so.
     renamed = tags * tags > _MOST_REOPENED and tags * len(_OPENS.findall(data)) > _MOST_REOPENED
@@ -55,7 +55,7 @@ def parse(data: bytes | str, content_type: str = "") -> Tree:
         allow_declarative_shadow_roots=False,
     )
     # Misnested markup makes more elements than it has tags.
-    _refuse_over(MAX_ELEMENTS, tree.xpath_one("count(/descendant::*)"), "elements")
+    refuse_over(MAX_ELEMENTS, tree.xpath_one("count(/descendant::*)"), "elements")
     for element in tree.select(_RENAMED) if renamed else ():
         element.tag = element.tag[:-1]
     return tree.remove("path")  # often a fifth of the elements, and never text
@@ -134,6 +134,6 @@ def _charset(content_type: str, start: bytes = b"") -> str | None:
         return None
 
 
-def _refuse_over(limit: int, count: object, what: str) -> None:
+def refuse_over(limit: int, count: object, what: str) -> None:
     if isinstance(count, int | float) and count > limit:
         raise Unreadable("too_large", f"The page has more than {limit:,} {what}.")

@@ -5,10 +5,16 @@ from datetime import date
 
 from fansearch.reading.html.content.boxes import HEADINGS, Box, Page
 from fansearch.reading.html.content.names import Kind, kind_of
+from fansearch.reading.html.dom import Text
 from fansearch.reading.html.sizes import ESSAY, SENTENCE
 
 _PUBLISHED = "[itemprop=datePublished], time[pubdate], time[class*=publish]"
 _UPDATED = "[itemprop=dateModified], [class*=updat], [class*=modif]"
+_UPDATE_LABEL = re.compile(
+    r"(?:updated|modified|edited|revised|aktualisiert|mis à jour|actualizado|更新)\D{0,6}$", re.I
+)
+_BYLINE_LABEL = re.compile(r"post|publi|written|\bby\b|veröffentl", re.IGNORECASE)
+_LABEL = 60  # characters before a date
 _MOST_TRIED = 20
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _DATE_SPELLINGS = (
@@ -47,9 +53,15 @@ def _signs_off(stamp: Box) -> bool:
 
 
 def _stands_alone(stamp: Box) -> bool:
-    """A date in a sentence is that of an event."""
-    in_sentence = stamp.parent is not None and stamp.parent.own >= SENTENCE
-    return not in_sentence and not stamp.element.matches(_UPDATED)
+    """A date in a sentence is that of an event, unless the words before it say otherwise."""
+    before, after = stamp.element.previous_sibling, stamp.element.next_sibling
+    label = before.data[-_LABEL:] if type(before) is Text else ""
+    if _UPDATE_LABEL.search(label) or stamp.element.matches(_UPDATED):
+        return False
+    ends_sentence = label.strip() and type(after) is Text and after.data.rstrip().endswith(".")
+    if ends_sentence and not _BYLINE_LABEL.search(label):
+        return False
+    return stamp.parent is None or stamp.parent.own < SENTENCE
 
 
 def _is_another_works(stamp: Box, page: Page) -> bool:

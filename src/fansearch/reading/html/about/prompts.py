@@ -18,7 +18,8 @@ _AGREES = re.compile(
     re.IGNORECASE,
 )
 _SUBJECT = re.compile(
-    r"cookie|consent|privac|personal (?:data|information)|(?:18|21) years|legal drinking age"
+    r"cookie|consent|privac|personal (?:data|information)|(?:18|21) (?:years|or o)|over (?:18|21)"
+    r"|legal drinking age"
     r"|datenschutz|einwillig|données|ciastecz|eväste|çerez|süti|kakor|куки|クッキー|쿠키|隐私",
     re.IGNORECASE,
 )
@@ -86,7 +87,7 @@ def _asks_for_consent(block: Element) -> bool:
     agrees = any(map(_AGREES.search, labels))
     is_about = bool(_SUBJECT.search(text[:_OPENING]) or block.matches(f"{_NAMED}, :has({_NAMED})"))
     # A shop offers a choice too, but with a price.
-    offers_choice = len(labels) > 1 and (agrees or not any(map(str.isdigit, text)))
+    offers_choice = len(labels) > 1 and (agrees or not re.search(r"\d", _SUBJECT.sub("", text)))
     if len(text) > 2 * _OPENING:
         return is_about and agrees
     return agrees + is_about + offers_choice >= 2

@@ -38,9 +38,9 @@ def main_content(body: Element, headline: Element | None, genre: Genre, scripted
     _clear_names(page, genre)
     _drop_chrome(page, title, scripted)
     _drop_suspects(page, scripted)
-    if genre != "discussion" and _settle_remarks(page, title, genre):
+    if genre != "discussion" and _settle_remarks(page, genre):
         genre = "discussion"
-    article = None if genre == "discussion" else _article(page, title)
+    article = None if genre == "discussion" else _article(page)
     _drop_surroundings(page, title, article, genre)
     if genre == "discussion":
         page.remove(quoted_posts(page))
@@ -49,15 +49,6 @@ def main_content(body: Element, headline: Element | None, genre: Genre, scripted
     if is_footer(page):
         page.remove(page.children)
     return page
-
-
-def set_aside(body: Element, content: Page) -> Element:
-    """The page without its content, once that has been written."""
-    removed = sorted(content.removed, key=lambda box: box.place)
-    content.element.clear()
-    for box in removed:
-        content.element.append(Element("div", children=[box.element]))
-    return body
 
 
 def _main_landmark(body: Element, genre: Genre) -> Element | None:
@@ -107,7 +98,7 @@ def _drop_chrome(page: Page, title: Box | None, scripted: bool) -> None:
 
     chrome = page.outermost(is_chrome, named=True)
     left = page.size - sum(box.size for box in chrome) - (title.size if title else 0)
-    if left <= 0 and not scripted and (title or len(chrome) == 1):  # a table of contents, say
+    if left <= 0 and not scripted and title:  # a table of contents, say
         chrome = [box for box in chrome if box.tag == "footer" or not is_mostly_links(box)]
     if left < SENTENCE:  # perhaps an unclosed <nav>
         chrome = [box for box in chrome if box.tag in ("div", "footer") or box.prose < ESSAY]
@@ -121,14 +112,11 @@ def _drop_suspects(page: Page, scripted: bool) -> None:
         weights: defaultdict[tuple[str, str], float] = defaultdict(float)
         for box in found:
             weights[look_of(box.element)] += box.weight
-        hold_the_prose = sum(box.prose for box in found) > _BULK_SHARE * page.prose
-        is_all = sum(box.size for box in found) + SENTENCE > page.size
         spared = {
             box
             for box in found
             if weights[look_of(box.element)] >= LARGE_SHARE * page.weight
-            or (hold_the_prose and box.prose >= ESSAY)
-            if "hidden" not in box.element.attrs or (box.size >= ESSAY and (scripted or is_all))
+            if "hidden" not in box.element.attrs or (box.size >= ESSAY and scripted)
         }
         if not spared:
             page.remove(found)
@@ -138,7 +126,7 @@ def _drop_suspects(page: Page, scripted: bool) -> None:
             box.element.attrs.pop("hidden", None)
 
 
-def _settle_remarks(page: Page, title: Box | None, genre: Genre) -> bool:
+def _settle_remarks(page: Page, genre: Genre) -> bool:
     """Drops those that are an appendix to a work. Returns whether the page is a discussion."""
     remarks = page.outermost(
         lambda box: box.kind is Kind.REMARKS and box.tag not in INLINE, named=True
@@ -149,22 +137,18 @@ def _settle_remarks(page: Page, title: Box | None, genre: Genre) -> bool:
         stands_alone = page.size - sum(box.size for box in remarks) >= ESSAY
     else:
         looks = Counter(look_of(box.element) for box in page.named() if box.kind is Kind.REMARKS)
-        is_thread = max(looks.values(), default=0) >= _THREAD and not _article(page, title)
+        is_thread = max(looks.values(), default=0) >= _THREAD and not _article(page)
         stands_alone = page.prose - said >= max(ESSAY, said) and not is_thread
     if stands_alone:
         page.remove(remarks)
     return (said > 0 or is_thread) and not stands_alone and genre != "work"
 
 
-def _article(page: Page, title: Box | None) -> Box | None:
+def _article(page: Page) -> Box | None:
     """What is marked as the article, unless it has rivals as the posts of a thread do."""
     found = page.outermost(lambda box: box.kind is Kind.CONTENT, named=True)
     if sum(box.prose > 0 for box in found) > 1:
         return None
-    if title:
-        found += [
-            box for box in title.lineage() if box.tag == "article" or box.kind is Kind.CONTENT
-        ]
     large = (box for box in found if box.weight >= _ARTICLE_SHARE * page.weight)
     return max(large, key=lambda box: box.weight, default=None)
 

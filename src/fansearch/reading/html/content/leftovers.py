@@ -77,8 +77,6 @@ def _is_menu(box: Box) -> bool:
         return False
     if box.tag not in ("ul", "ol"):
         return not (box.tag == "section" and box.children[0].tag in HEADINGS)
-    if box.parent and box.parent.tag == "li":
-        return False
     before = sibling(box.element, -1)
     return before is None or before.tag not in _HOLDS_TEXT
 

@@ -2,12 +2,13 @@
 
 import re
 
-from fansearch.reading.html.dom import Element, Text, children, neighbour, text_within
+from fansearch.reading.html.dom import Element, Text, children, neighbour, sibling, text_within
 
 _TABLES = "[role=table], [role=grid]"
 _ROLES = {"cell": "td", "gridcell": "td", "columnheader": "th", "rowheader": "th"}
 _CELLS = ", ".join(f"[role={role}]:not(template)" for role in _ROLES)
 _SHOWN = "*:not([hidden], [hidden] *, svg *, [type=hidden], [type=password])"
+_BEFORE_AN_ITEM = "li > :is(i, svg, img, span:empty, [type=checkbox][disabled]):first-child"
 _LONGEST = 100
 _A_WORD = 20
 # In the name of an icon or of its file.
@@ -42,6 +43,12 @@ def name_icons(body: Element, spoken: list[Element]) -> None:
         if label and (place.tag != "li" or (len(label) <= _A_WORD and not _follows_text(icon))):
             named.add(place)
             icon.insert_before(Text(f" {label} "))
+    for icon in body.select(_BEFORE_AN_ITEM):
+        if icon.parent not in named and not _follows_text(icon):
+            if icon.tag == "input":
+                icon.insert_before(Text(_stated(icon) + " "))
+            elif _guessed(icon) == "✗":  # a tick is often a mere bullet
+                icon.insert_before(Text("✗ "))
 
 
 def drawn_cells(body: Element) -> dict[Element, str]:
@@ -55,6 +62,8 @@ def drawn_cells(body: Element) -> dict[Element, str]:
         found = (meaning_of(one) for meaning_of in (_stated, _guessed) for one in drawn)
         if meaning := next(filter(None, found), None):
             meanings[cell] = meaning
+        elif any(one.tag in ("svg", "img") for one in drawn) and _is_under_header(cell):
+            meanings[cell] = "[image]"
     return meanings
 
 
@@ -66,6 +75,13 @@ def fill_cells(meanings: dict[Element, str]) -> None:
     for cell, meaning in meanings.items():
         if not any(cell.stripped_strings) and (cell.parent in rows or cell.tag == "th"):
             cell.text = meaning
+
+
+def _is_under_header(cell: Element) -> bool:
+    table = cell.closest("table")
+    first = table.find(["th", "td"]) if table else None
+    header = first and (sibling(first, 1) or first)  # the corner may be a plain cell
+    return bool(header and header.tag == "th" and header.parent != cell.parent)
 
 
 def _follows_text(icon: Element) -> bool:

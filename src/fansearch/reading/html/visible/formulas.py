@@ -2,6 +2,7 @@
 
 import re
 
+from fansearch import mathml
 from fansearch.reading.html.dom import Element, Text, children, neighbour, text_within
 from fansearch.text import lowered, raised
 
@@ -12,16 +13,20 @@ _FORMULAS = (
 # These hold one formula in several forms: for the eye, for screen readers, as source.
 _WRAPPERS = ".katex, mjx-container, .mwe-math-element, .MathJax, .MathJax_SVG, .MathJax_CHTML"
 _DRAWN_FROM_SCRIPT = ".MathJax_Preview, [class*=MathJax]:has(+ script[type^='math/tex'])"
-_SHIFTED = "sup, sub, span:is([style*=vertical-align], .sup, .superscript, .subscript)"
+_SHIFTED = (
+    "sup, sub, span:is([style*=vertical-align], [style*=relative], .sup, .superscript, .subscript)"
+)
 _DIRECTION = re.compile(r"(?:^|\s|vertical-align:)(su[pb])(?:er)?(?:script)?(?![\w-])")
+_MOVED = re.compile(r"(?<![\w-])(vertical-align|bottom|top)\s*:\s*(-?)[0.]*[1-9]")
+# The names of digits that a style sheet sets apart from the number before them.
+_SMALL_DIGITS = "span[class]:is([class*=cents], [class*=frac], [class*=decimal], .numerator)"
+_EXPONENT = re.compile(r"[-−–+]?\d{1,3}")
 _PREFIX = re.compile(r"^m(?:ml)?:(?=m|semantics|annotation)")
 _NOTE_MARK = re.compile(r"[\w.。”)%] \d{1,3}")  # the character before a link, and its text
 _LONGEST_SHIFTED = 80  # more is small print
 _SIGNS = ("-", "−", "–", "+")
 _SLASHES = ("⁄", "/")
 _DEEPEST = 40
-_TERM = re.compile(r"[\d.]+|[^\W\d_]+|\([^()]*\)|.?")
-_UNSPOKEN = dict.fromkeys(range(0x2061, 0x2065))  # "invisible times" and the like
 
 
 def write_formulas(body: Element) -> None:
@@ -55,9 +60,11 @@ def mark_shifted_text(body: Element) -> None:
     for link in body.select("a[href*='#']:not(sup *, pre *, :has(*))"):
         if _NOTE_MARK.fullmatch(neighbour(link, -1) + " " + link.text):
             link.tag = "sup"  # a footnote's mark, raised by a style sheet
+    for digits in body.select(_SMALL_DIGITS):
+        if next(digits.strings, "")[:1].isdigit() and neighbour(digits, -1).isdigit():
+            digits.insert_before(Text(" "))
     for element in reversed(body.select(_SHIFTED)):  # inner ones first
-        signs = f"{element.tag} {element.attr('class')} {element.attr('style')}"
-        direction = _DIRECTION.search(signs)
+        direction = _direction(element)
         if not direction or not (text := text_within(element, _LONGEST_SHIFTED)):
             if element.tag != "span":
                 element.insert_before(Text(" "))
@@ -66,15 +73,27 @@ def mark_shifted_text(body: Element) -> None:
         if type(sign) is Element and sign.tag == element.tag == "sup" and sign.text in _SIGNS:
             text = sign.extract().text + text
         before, after = neighbour(element, -1), text[-1:].isspace() * " " or neighbour(element, 1)
-        if direction[1] == "sup" and _is_numerator(element):
+        if direction == "sup" and _is_numerator(element):
             written = " " * before.isdigit() + text
-        elif direction[1] == "sub" and before in _SLASHES and text.isdecimal():
+        elif direction == "sub" and before in _SLASHES and text.isdecimal():
             written = text
             element.attrs["data-denominator"] = ""
         else:
-            written = (raised if direction[1] == "sup" else lowered)(" ".join(text.split()), after)
+            written = (raised if direction == "sup" else lowered)(" ".join(text.split()), after)
         element.text = written + " " * text[-1:].isspace()
         element.tag = "span"
+
+
+def _direction(element: Element) -> str | None:
+    """Word processors move an exponent by some points, and do not call it one."""
+    style = element.attr("style") or ""
+    if named := _DIRECTION.search(f"{element.tag} {element.attr('class')} {style}"):
+        return named[1]
+    moved = _MOVED.search(style)
+    text = text_within(element, _LONGEST_SHIFTED) or ""
+    if moved and _EXPONENT.fullmatch(text) and neighbour(element, -1).isalnum():
+        return "sup" if (moved[1] == "top") == bool(moved[2]) else "sub"
+    return None
 
 
 def _is_numerator(element: Element) -> bool:
@@ -100,61 +119,7 @@ def _apart(element: Element, text: str) -> str:
 
 
 def _line(element: Element, depth: int = 0) -> str:
-    """MathML in the notation of plain text: `(a+b)/2`, `10^5`, `√(x_i)`."""
-    tag = element.tag
-    if tag.startswith("annotation") or tag == "mphantom":
-        return ""
-    if depth > _DEEPEST or not (inner := children(element)):
-        return " " if tag == "mspace" else " ".join(element.stripped_strings).translate(_UNSPOKEN)
-    parts = [_line(child, depth + 1) for child in inner]
-    first, second, third, *_ = [*parts, "", ""]
-    match tag:
-        case "mfrac" if (element.attr("linethickness") or "1").strip("0.ptxem") == "":
-            return f"{first}; {second}"  # a binomial coefficient
-        case "mfrac":
-            return f"{_term(first)}/{_term(second)}"
-        case "msup" | "mover":
-            return _base(inner[0], first) + raised(second)
-        case "msub" | "munder":
-            return _base(inner[0], first) + lowered(second)
-        case "msubsup" | "munderover":
-            return _base(inner[0], first) + lowered(second) + raised(third)
-        case "mmultiscripts":
-            tags = [child.tag for child in inner]
-            split = tags.index("mprescripts") if "mprescripts" in tags else len(tags)
-            return _scripts(parts[split + 1 :]) + first + _scripts(parts[1:split])
-        case "mroot":
-            return f"{_term(first)}^(1/{_term(second)})"
-        case "msqrt":
-            return f"√({_row(inner, parts)})"
-        case "mfenced":
-            return f"{element.attr('open', '(')}{', '.join(parts)}{element.attr('close', ')')}"
-        case "mtable" | "mtr" | "mlabeledtr":
-            return ("; " if tag == "mtable" else ", ").join(parts)
-    return _row(inner, parts)
-
-
-def _row(elements: list[Element], parts: list[str]) -> str:
-    """Only a number and single letters may touch: `2xy`, but `2 3/4`, `x^2 y` and `sin x`."""
-    line: list[str] = []
-    was_simple = True
-    for element, part in zip(elements, parts, strict=True):
-        if part:
-            is_letter = len(part) == 1 or (part[1] in "^_" and element.tag != "mfrac")
-            touches = was_simple and is_letter and part[0].isalpha()
-            ends_term = line and (line[-1][-1].isalnum() or not was_simple)
-            line.append(" " + part if ends_term and part[0].isalnum() and not touches else part)
-            was_simple = element.tag == "mn" or len(part) == 1
-    return "".join(line)
-
-
-def _scripts(parts: list[str]) -> str:
-    return "".join((raised if n % 2 else lowered)(part, "x") for n, part in enumerate(parts))
-
-
-def _base(element: Element, text: str) -> str:
-    return _term(text) if children(element) else text
-
-
-def _term(text: str) -> str:
-    return text if _TERM.fullmatch(text) else f"({text})"
+    inner = children(element) if depth < _DEEPEST else []
+    parts = [mathml.Part(child.tag, _line(child, depth + 1)) for child in inner]
+    text = [mathml.Part("", " ".join(element.stripped_strings))] if not parts else []
+    return mathml.write(element.tag, parts or text, element.attr)

@@ -21,11 +21,9 @@ BUTTONS = (
 FOLDED = "data-folded"
 """The attribute that marks what is hidden until a reader asks for it."""
 
-_SPOKEN = (
-    "[class]:is([class*=sr-only], [class*=srOnly], [class*=isually], [class*=screen-reader],"
-    "[class*=creenReader], [class*=screenreader], .show-for-sr, .a-offscreen)"
-    ":not([class*=not-sr-only]:not([class*=focus]))"
-)
+# The selector is a quick sieve for the pattern.
+_MAYBE_SPOKEN = "[class]:is([class*=nly], [class*=isually], [class*=creen], .show-for-sr)"
+_SPOKEN = re.compile(r"sr-?only|visually|screen-?reader|show-for-sr|a-offscreen", re.IGNORECASE)
 _CANDIDATES = (
     ":is([hidden], [aria-hidden=true], [style*=none i], [style*=hidden i],"
     "span:is([style*=font-size], [style*='-99'], [class=hidden], [class=d-none])):not(:empty, svg)"
@@ -44,7 +42,13 @@ _POINTERS = ("aria-controls", "data-target", "data-bs-target", "href")
 
 def spoken_labels(body: Element) -> list[Element]:
     """What is there only for screen readers."""
-    return [label for label in body.select(_SPOKEN) if text_within(label, ESSAY) is not None]
+    return list(filter(_is_spoken, body.select(_MAYBE_SPOKEN)))
+
+
+def _is_spoken(label: Element) -> bool:
+    names = label.attr("class") or ""
+    is_shown = "not-sr-only" in names and "focus" not in names
+    return bool(_SPOKEN.search(names)) and not is_shown and text_within(label, ESSAY) is not None
 
 
 def settle_hidden(body: Element, spoken: list[Element]) -> None:

@@ -4,9 +4,11 @@ from fansearch.reading.html.dom import Element
 from fansearch.reading.html.sizes import size_of
 from fansearch.reading.html.visible.cells import build_tables, drawn_cells, fill_cells, name_icons
 from fansearch.reading.html.visible.code import mend_code
+from fansearch.reading.html.visible.drawn import write_drawn_text
 from fansearch.reading.html.visible.formulas import mark_shifted_text, write_formulas
 from fansearch.reading.html.visible.frames import name_frames
 from fansearch.reading.html.visible.hidden import settle_hidden, spoken_labels
+from fansearch.reading.html.visible.sheets import apply_style_sheets
 
 # Form fields stay, without their text: they show what a block is for.
 _NOT_TEXT = (
@@ -17,7 +19,9 @@ _NOT_TEXT = (
 
 def keep_visible_text(body: Element) -> None:
     name_frames(body)
+    apply_style_sheets(body)
     write_formulas(body)
+    write_drawn_text(body)
     build_tables(body)
     spoken = spoken_labels(body)
     name_icons(body, spoken)

@@ -4,7 +4,7 @@ import re
 
 from fansearch.reading.html.dom import Element, Text, children
 from fansearch.reading.html.writing.tables import mend_tables
-from fansearch.reading.markup import plain
+from fansearch.reading.markup import item_label, plain
 from fansearch.text import INVISIBLE
 
 _STYLING = "span, font, b, strong, i, em, u, mark, small, big, a:not([href])"
@@ -45,15 +45,15 @@ def _mark_struck(content: Element) -> None:
 
 
 def _number_items(content: Element) -> None:
-    """Markdown only counts upwards by one, so other numbers become the items' text."""
-    for items in content.select("ol[reversed], ol:has(> li[value])"):
+    """Markdown only counts upwards by one, so other labels become the items' text."""
+    for items in content.select("ol:is([reversed], [type=a i], [type=i i], :has(> li[value]))"):
         step = -1 if "reversed" in items.attrs else 1
         number = _number(items, "start", len(children(items)) if step < 0 else 1)
         items.tag = "ul"
         for item in children(items):
             number = _number(item, "value", number)
             item.attrs.clear()
-            item.insert(0, Text(f"({number}) "))
+            item.insert(0, Text(f"({item_label(number, items.attr('type') or '1')}) "))
             number += step
 
 
@@ -66,14 +66,15 @@ def _part_labels(content: Element) -> None:
     """Labels that only a style sheet keeps apart, such as a name and a date, get a space."""
     for label in content.select(f":is({_LABELS}) + :is({_LABELS})"):
         before = label.previous_sibling
-        touching = type(before) is Element and _is_word(before) and _is_word(label)
+        touching = type(before) is Element and _is_word(before, -1) and _is_word(label, 0)
         if touching and not label.closest("pre, code, p"):
             label.insert_before(Text(" "))
 
 
-def _is_word(element: Element) -> bool:
+def _is_word(element: Element, end: int) -> bool:
+    """It has more than one character, and a letter or digit at this end."""
     text = next(element.strings, "")
-    return len(text) > 1 and text[0].isalnum() and text[-1].isalnum()
+    return len(text) > 1 and text[end].isalnum()
 
 
 def _tidy_text(content: Element) -> None:
