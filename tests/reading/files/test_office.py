@@ -1,4 +1,6 @@
-"""The samples were written by python-docx, XlsxWriter, python-pptx, pandoc and LibreOffice."""
+"""The samples were written by python-docx, XlsxWriter, openpyxl, python-pptx, pandoc and
+LibreOffice.
+"""
 
 import random
 import zipfile
@@ -68,6 +70,60 @@ def test_footnotes_headings_and_links(name):
 )
 def test_the_ways_that_rtf_raises_text(source, text):
     assert to_markdown(rb"{\rtf1\ansi " + source + b"}") == text
+
+
+SYMBOL = rb"{\fonttbl{\f0\froman Segoe UI Symbol;}{\f1\ftech\fcharset2 Symbol;}}"
+
+
+@pytest.mark.parametrize(
+    ("source", "text"),
+    [
+        (rb"Give {\deleted\revauthdel1 5}{\revised 6} g", "Give 6 g"),
+        (SYMBOL + rb"{\f1 \'b3} 5 {\f1 m}g {\f0 m}", "≥ 5 μg m"),
+        (SYMBOL + rb"5 {\f1\u-3987\'6d}g", "5 μg"),
+        (rb'5 {\field{\*\fldinst SYMBOL 109 \\f "Symbol" \\s 12}{\fldrslt\f3\fs24}}g', "5 μg"),
+        (rb"It is{\*\annotation {Is\par it?}} safe", "It is safe\n\n(Comment: Is it?)"),
+        (rb"{\header Draft}{\footerf \par}Text", "Text\n\n(Page header or footer: Draft)"),
+    ],
+)
+def test_rtf_reads_as_it_is_shown(source, text):
+    assert to_markdown(rb"{\rtf1\ansi " + source + b"}") == text
+
+
+@pytest.mark.parametrize(
+    ("run", "text"),
+    [
+        ("<w:noBreakHyphen/>", "10-20"),
+        ('<w:sym w:font="Symbol" w:char="F0B1"/>', "10±20"),
+        ('<w:sym w:font="Webdings" w:char="F061"/>', "10\ufffd20"),
+        ('<w:rPr><w:rFonts w:ascii="Symbol"/></w:rPr><w:t>m</w:t>', "10μ20"),
+        ('<w:rPr><w:position w:val="8"/></w:rPr><w:t>6</w:t>', "10^(6)20"),
+    ],
+)
+def test_what_word_puts_between_two_numbers(run, text):
+    line = f"<w:body><w:p><w:r><w:t>10</w:t></w:r><w:r>{run}</w:r><w:r><w:t>20</w:t></w:r></w:p>"
+    data = changed(
+        "notes.docx", "word/document.xml", lambda xml: xml.replace(b"<w:body>", line.encode())
+    )
+    assert to_markdown(data).startswith(text)
+
+
+@pytest.mark.parametrize("name", ["draft.docx", "draft.odt", "draft.rtf"])
+def test_symbols_changes_and_page_headers(name):
+    text = to_markdown(sample(name))
+    assert "Tracked 6\n\nSymbol 5 μg and 7 μg" in text
+    assert text.count("(Page header or footer: DRAFT, figures in thousands)") == 1
+    assert "Check this figure" in text
+
+
+def test_a_number_that_is_only_red_keeps_its_minus():
+    assert "| neg | -5 |" in to_markdown(sample("formats.xlsx"))
+
+
+def test_a_linked_footnote_mark_in_a_book_does_not_fuse():
+    line = b'<p>In 1990<a href="#n">3</a></p></body>'
+    data = changed("notes.epub", "EPUB/text/ch001.xhtml", lambda xml: xml.replace(b"</body>", line))
+    assert "In 1990^3" in to_markdown(data)
 
 
 def test_text_raised_by_a_style_is_marked():

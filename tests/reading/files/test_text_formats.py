@@ -98,3 +98,9 @@ def test_reading_a_page_imports_no_file_parser():
         "print(*{'anydoc', 'feedparser', 'liteparse', 'pypdfium2'} & sys.modules.keys())"
     )
     assert subprocess.check_output([sys.executable, "-c", code]).strip() == b""
+
+
+def test_a_notebooks_output_that_is_only_html():
+    forms = {"text/plain": "<IPython.core.display.HTML object>", "text/html": "<p>10<sup>6</sup>"}
+    cell = {"cell_type": "code", "source": "", "outputs": [{"data": forms}]}
+    assert to_markdown(json.dumps({"nbformat": 4, "cells": [cell]}).encode()) == "10^6"

@@ -42,6 +42,22 @@ def test_raised_and_lowered_text_never_fuses(make_pdf):
     assert "Add 10^6 cells" in to_markdown(make_pdf(tiny))
 
 
+def test_raised_text_that_is_drawn_last_goes_back_to_its_place(make_pdf):
+    line = at(72, 700, "Add 10") + at(110.5, 700, "cells to it") + prose(688)
+    assert "Add 10^6 cells" in to_markdown(make_pdf(line + at(103.7, 704, "6", size=7)))
+
+
+def test_a_figure_close_to_a_label_keeps_its_own_cell(make_pdf):
+    rows = [("Name of the item", "In", "Out"), ("Fees", "40.0", "15"), ("Seals", "54.0", "90")]
+    rows += [("Income of the valve", "10.0", "80"), ("Rent of a pump", "12.0", "70")]
+    table = b"".join(
+        at(x, 600 - 14 * number, cell)
+        for number, row in enumerate(rows)
+        for x, cell in zip((72, 163, 230), row, strict=True)
+    )
+    assert "| Income of the valve | 10.0 | 80 |" in to_markdown(make_pdf(prose(700) + table))
+
+
 def test_columns_are_read_in_turn_however_they_were_drawn(make_pdf):
     _, left, right = to_markdown(sample("columns.pdf")).split("\n\n")
     assert re.fullmatch("The pump lifts water from the lower basin during .* every joint.", left)

@@ -12,6 +12,9 @@ from fansearch.reading.sanitize import sanitized_text
 from fansearch.untrusted import one_line
 
 SLIDE = "\ufdd3"  # put at the start of each slide; a noncharacter, like the marks of `markup`
+MARGIN = "\ufdd4"  # starts each comment or page header that was moved to the end
+COMMENT = "Comment: "
+RUNNING = "Page header or footer: "
 HIDDEN = "(hidden)"
 NOTES = "Speaker notes: "
 
@@ -32,7 +35,8 @@ class Writer:
             f"[^{self._notes[note.id]}]: {one_line(self._blocks(note.blocks))}"
             for note in self._document.notes
         )
-        text = markup.joined(self._blocks(self._document.blocks), *notes)
+        body, mark, margins = self._blocks(self._document.blocks).partition(MARGIN)
+        text = markup.joined(body, *notes, mark + margins)
         text, numbers = sanitized_text(text), count(1)
         if slides:
             start = re.compile(f"^(?:#+ )?{SLIDE}\n*", re.MULTILINE)
@@ -122,13 +126,7 @@ class Writer:
 
 
 def _marker(kind: str, number: int) -> str:
-    """The text refers to items as they are labelled: "see (b)"."""
     if kind == "bullet":
         return "-"
-    label = str(number)
-    if kind.endswith("alpha") and 0 < number <= 26:
-        label = chr(ord("a") + number - 1)
-    elif kind.endswith("roman") and 0 < number < 40:
-        units = ("", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix")
-        label = "x" * (number // 10) + units[number % 10]
-    return (label.upper() if kind.startswith("upper") else label) + "."
+    style = "a" if kind.endswith("alpha") else "i" if kind.endswith("roman") else "1"
+    return markup.item_label(number, style.upper() if kind.startswith("upper") else style) + "."

@@ -9,7 +9,7 @@ import feedparser
 from fansearch.reading import markup
 from fansearch.reading.document import Document
 from fansearch.reading.files.archive import broken
-from fansearch.reading.html import read_html
+from fansearch.reading.html import read_fragment
 from fansearch.untrusted import one_line
 
 _WRONG_LABEL = (feedparser.CharacterEncodingOverride, feedparser.NonXMLContentType)
@@ -47,5 +47,5 @@ def _text(field: Any, url: str) -> str:
     if not field:
         return ""
     if "html" in field.type and ("<" in field.value or "&" in field.value):
-        return read_html(f"<main><article>{field.value}", url).markdown
+        return read_fragment(field.value, url)
     return markup.plain(field.value)

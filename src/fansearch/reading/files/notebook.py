@@ -8,8 +8,10 @@ from typing import Any
 from fansearch.reading import markup
 from fansearch.reading.document import Document
 from fansearch.reading.files.archive import broken
+from fansearch.reading.html import read_fragment
 
 _EMBEDDED = re.compile(r"data:[\w/+.-]+;base64,[\w+/=]+")
+_OBJECT = re.compile(r"<[\w.]+ (?:object|at 0x)[^<>]*>")  # says nothing of what is shown
 _COLOURS = re.compile(r"\x1b\[[\d;]*[A-Za-z]")
 
 
@@ -35,6 +37,10 @@ def _blocks(cell: dict[str, Any], language: str) -> Iterator[str]:
     for output in cell.get("outputs", ()):
         forms = output.get("data", output)
         text = "".join(forms.get("text/markdown") or forms.get("text/plain") or "")
+        if "text/html" in forms and (not text or _OBJECT.fullmatch(text)):
+            shown = read_fragment("".join(forms["text/html"]))
+            yield shown or "(The output has no text form.)"
+            continue
         text = text or "".join(output.get("text", ""))
         if "ename" in output:
             text = f"{output['ename']}: {output.get('evalue', '')}"

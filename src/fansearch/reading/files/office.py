@@ -1,5 +1,7 @@
 """Office files and e-books, through anydoc. Its calls that can upload a file are not used."""
 
+import re
+from collections.abc import Iterable
 from dataclasses import replace
 
 import anydoc
@@ -8,9 +10,9 @@ from fansearch.reading import markup
 from fansearch.reading.document import PAGE_MARK, Document, Unreadable
 from fansearch.reading.files import ooxml
 from fansearch.reading.files.archive import Archive, broken, encrypted
-from fansearch.reading.files.blocks import Writer
+from fansearch.reading.files.blocks import MARGIN, RUNNING, Writer
 from fansearch.reading.files.epub import prepare_epub
-from fansearch.reading.files.opendocument import prepare_opendocument
+from fansearch.reading.files.opendocument import prepare_opendocument, running_lines
 from fansearch.reading.files.rtf import prepare_rtf
 from fansearch.untrusted import one_line
 
@@ -52,7 +54,8 @@ def read_zipped(data: bytes) -> Document:
     comments = [f"- {markup.plain(one_line(text))}" for text in ooxml.comments(archive)]
     names = markup.plain(one_line(", ".join(sorted(archive.damaged)))[:300])
     warning = names and f"(Text may be missing, as parts of this file are damaged: {names}.)"
-    body = _read(archive.packed(), form, warning)
+    running = running_lines(archive) if form == "odt" else ooxml.running_lines(archive)
+    body = _read(archive.packed(), form, warning, running)
     return replace(
         body,
         markdown=markup.joined(body.markdown, "## Comments" * bool(comments), "\n".join(comments)),
@@ -61,9 +64,14 @@ def read_zipped(data: bytes) -> Document:
     )
 
 
-def _read(data: bytes, form: anydoc.Format | None, warning: str) -> Document:
+def _read(
+    data: bytes, form: anydoc.Format | None, warning: str, running: Iterable[str] = ()
+) -> Document:
     writer = Writer(_parse(data, form))
-    text = writer.markdown(slides=form in ("pptx", "odp"))
+    text, *margins = writer.markdown(slides=form in ("pptx", "odp")).split(MARGIN)
+    margins += [RUNNING + markup.plain(markup.with_scripts(line)) for line in running]
+    notes = (f"({one_line(note)})" for note in margins if _says_something(note))
+    text = markup.joined(text.rstrip(), *dict.fromkeys(notes))
     if warning and form and not text:
         raise broken()
     slides = len(PAGE_MARK.findall(text))
@@ -72,6 +80,11 @@ def _read(data: bytes, form: anydoc.Format | None, warning: str) -> Document:
         links=tuple(writer.links)[:200],
         meta={"pages": str(slides)} if slides else {},
     )
+
+
+def _says_something(note: str) -> bool:
+    """Many page headers are empty, or hold only the page's number."""
+    return not re.fullmatch(rf"{RUNNING.strip()}[\W\d]*", note)
 
 
 def _parse(data: bytes, form: anydoc.Format | None) -> anydoc.Document:

@@ -7,9 +7,12 @@ from xml.etree.ElementTree import Element, SubElement
 from fansearch.reading.files.archive import Archive, attribute, enclose
 from fansearch.reading.files.blocks import HIDDEN, NOTES, SLIDE
 from fansearch.reading.markup import END, LOWERED, RAISED
+from fansearch.reading.symbols import as_drawn
 
 _POSITIONS = {"superscript": RAISED, "subscript": LOWERED}
 _HIDDEN_LINE = re.compile(rb"""(<(?:\w+:)?(?:row|col)\s[^<>]*?)\bhidden=["'](?:1|true)["']""")
+# A number format whose negative numbers differ only by their colour.
+_RED_FOR_MINUS = re.compile(r"^[^;<>=]*;\[(?:[a-z]+|color ?\d+)\](?=[^;(−-]*(?:;|$))", re.I)
 _NO_RESULT = rb"</(?:\w+:)?f>\s*(?:</|<(?:\w+:)?v\s*(?:/>|></))"
 
 
@@ -19,13 +22,33 @@ def prepare_docx(archive: Archive) -> None:
         for _, root in archive.read(r"^word/styles\.xml$")
         for style in root.iterfind("{*}style")
     }
-    for root in archive.edit(r"^word/(document\d*|footnotes|endnotes)\.xml$"):
+    for root in archive.edit(r"^word/(document\d*|footnotes|endnotes|(head|foot)er\d*)\.xml$"):
         for run in root.findall(".//{*}r"):
             hidden = run.find("{*}rPr/{*}vanish")
             if hidden is not None and attribute(hidden, "val") not in ("0", "false", "off"):
                 run.clear()
+            _spell_out(run)
             style = attribute(run.find("{*}rPr/{*}rStyle"), "val")
             _mark(run, _position(run) or styles.get(style))
+
+
+def _spell_out(run: Element) -> None:
+    """Symbols and unbreakable hyphens are elements of their own, which the converter skips."""
+    font = attribute(run.find("{*}rPr/{*}rFonts"), "ascii")
+    for part in run:
+        namespace, brace, name = part.tag.rpartition("}")
+        if name == "t":
+            part.text = as_drawn(part.text or "", font)
+        elif name in ("sym", "noBreakHyphen"):
+            part.text = _symbol(part) if name == "sym" else "-"
+            part.tag = namespace + brace + "t"
+
+
+def _symbol(element: Element) -> str:
+    code = attribute(element, "char")
+    stored = chr(int(code, 16)) if re.fullmatch("[0-9a-cefA-CEF][0-9a-fA-F]{3}", code) else ""
+    drawn = as_drawn(stored, attribute(element, "font"))
+    return drawn if drawn and drawn.isprintable() else "\ufffd"
 
 
 def prepare_xlsx(archive: Archive) -> None:
@@ -34,6 +57,9 @@ def prepare_xlsx(archive: Archive) -> None:
         for sheet in workbook.iterfind(".//{*}sheet"):
             if sheet.attrib.pop("state", "visible") != "visible":
                 sheet.set("name", f"{sheet.get('name')} {HIDDEN}")
+    for styles in archive.edit(r"^xl/styles\.xml$", rb";\["):
+        for shown in styles.iterfind(".//{*}numFmt"):
+            shown.set("formatCode", _RED_FOR_MINUS.sub(r"\g<0>-", shown.get("formatCode", "")))
     sheets = r"^xl/worksheets/[^/]*\.xml$"
     for name in filter(re.compile(sheets).search, archive.parts):
         archive.parts[name] = _HIDDEN_LINE.sub(rb"\1", archive.parts[name])
@@ -54,6 +80,9 @@ def prepare_pptx(archive: Archive) -> None:
     for root in archive.edit(r"^ppt/(slides|notesSlides)/[^/]*\.xml$"):
         for run in root.iterfind(".//{*}r"):
             height = attribute(run.find("{*}rPr"), "baseline")
+            for text in run.iterfind("{*}t"):
+                font = attribute(run.find("{*}rPr/{*}latin"), "typeface")
+                text.text = as_drawn(text.text or "", font)
             if height.strip("0%"):
                 _mark(run, LOWERED if height.startswith("-") else RAISED)
         if root.tag.endswith("}notes"):
@@ -72,15 +101,28 @@ def comments(archive: Archive) -> list[str]:
     """What was noted in a Word file's margin or on an Excel cell."""
     return [
         f"{attribute(comment, 'author') or comment.get('ref', 'Comment')}: "
-        + " ".join(
-            "".join(text.text or "" for text in line.iterfind(".//{*}t")) for line in comment
-        )
+        + " ".join(map(_text, comment))
         for _, root in archive.read(r"^(word|xl)/comments[\w/]*\.xml$")
         for comment in root.iterfind(".//{*}comment")
     ]
 
 
+def running_lines(archive: Archive) -> list[str]:
+    """A Word file's page headers and footers."""
+    parts = archive.read(r"^word/(head|foot)er\d*\.xml$")
+    return [" ".join(map(_text, root.iterfind(".//{*}p"))) for _, root in parts]
+
+
+def _text(line: Element) -> str:
+    parts = (part for part in line.iter() if part.tag.endswith(("}t", "tab", "}br")))
+    return "".join(part.text or " " for part in parts)
+
+
 def _position(holder: Element) -> str | None:
+    """Text may also be moved off the line by so many half points."""
+    height = attribute(holder.find("{*}rPr/{*}position"), "val")
+    if re.fullmatch(r"-?\d{1,3}", height) and abs(int(height)) >= 4 and len(_text(holder)) < 9:
+        return RAISED if int(height) > 0 else LOWERED
     return _POSITIONS.get(attribute(holder.find("{*}rPr/{*}vertAlign"), "val"))
 
 

@@ -6,6 +6,7 @@ from xml.etree.ElementTree import Element
 from fansearch.reading.files.archive import Archive, attribute, enclose, encrypted
 from fansearch.reading.files.blocks import HIDDEN, NOTES, SLIDE
 from fansearch.reading.markup import END, LOWERED, RAISED
+from fansearch.reading.symbols import as_drawn
 
 _OASIS = "urn:oasis:names:tc:opendocument:xmlns"
 _TABLE = f"{{{_OASIS}:table:1.0}}"
@@ -22,6 +23,8 @@ def prepare_opendocument(archive: Archive) -> None:
         for span in root.iterfind(".//{*}span"):
             style = styles.get(attribute(span, "style-name"), {})
             height = style.get("text-position", "").partition(" ")[0]
+            # A font that is declared twice gets a number after its name.
+            span.text = as_drawn(span.text or "", style.get("font-name", "").rstrip("0123456789"))
             if style.get("display") == "none":
                 span.text, span[:] = "", []
             elif height.strip("0.%"):
@@ -48,6 +51,15 @@ def prepare_opendocument(archive: Archive) -> None:
                 enclose(paragraph, NOTES * any(paragraph.itertext()), "")
             hidden = styles.get(attribute(slide, "style-name"), {}).get("visibility") == "hidden"
             slide.insert(0, _frame(SLIDE + HIDDEN * hidden))
+
+
+def running_lines(archive: Archive) -> list[str]:
+    """The page headers and footers."""
+    return [
+        " ".join(part.itertext())
+        for _, root in archive.read(r"^styles\.xml$")
+        for part in root.iterfind(".//{*}master-page/*")
+    ]
 
 
 def _add_styles(root: Element, styles: dict[str, dict[str, str]]) -> None:

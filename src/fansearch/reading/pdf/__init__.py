@@ -20,6 +20,7 @@ from fansearch.reading.pdf.lines import usual_setting
 from fansearch.reading.pdf.margins import Margins
 from fansearch.reading.pdf.metadata import bookmarks, stated
 from fansearch.reading.pdf.model import Line, Word
+from fansearch.reading.pdf.scripts import with_late_scripts
 from fansearch.reading.pdf.words import read_words
 from fansearch.reading.pdf.writing import write_blocks
 from fansearch.reading.sanitize import sanitized_text
@@ -128,7 +129,7 @@ class _Reader:
 
     def _text(self, page: _Page) -> str:
         running = self._margins.running(page.margins, page.number)
-        words = [word for word in page.words if word not in running]
+        words = with_late_scripts([word for word in page.words if word not in running])
         words += annotations.form_values(page.layout)
         for number, word in enumerate(words):
             word.number = number

@@ -38,8 +38,6 @@ def readable(characters: list[str], unmapped: list[int]) -> list[str]:
 
 
 def tidy(text: str) -> str:
-    if text.isascii() and text.isprintable():
-        return text
     if _SURROGATE.search(text):
         text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
     return _DOUBLED.sub(r"\1", text.translate(_TIDY))

@@ -97,9 +97,8 @@ def _bookmarked(lines: list[Line], depths: dict[str, int]) -> tuple[int, int | N
 
 def _has_columns(line: Line) -> bool:
     """As an entry in a table of contents has, or a table's header."""
-    return len(
-        phrases(line[1:] if line[1:] and len(line[0].text) < 9 else line, 2)
-    ) > 1 or "....." in bare_text(line).replace(" ", "")
+    unnumbered = line[1:] if line[1:] and len(line[0].text) < 9 else line
+    return len(phrases(unnumbered, 2)) > 1 or "....." in bare_text(line).replace(" ", "")
 
 
 def _looks_like_one(

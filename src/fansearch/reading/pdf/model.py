@@ -51,6 +51,7 @@ class Word:
     font: Font
     turns: int = 0  # quarter turns from upright
     attached: bool = False  # no space parts it from the word drawn before it
+    moved: bool = False  # a gap parts it from that word, in a file that writes its spaces
     number: int = 0  # its place in the order of drawing
 
     def absorb(self, rest: "Word") -> bool:

@@ -14,6 +14,7 @@ import pypdfium2.raw as raw
 from fansearch.reading.pdf import direction
 from fansearch.reading.pdf.glyphs import UNKNOWN, readable, tidy
 from fansearch.reading.pdf.model import Box, Font, Word
+from fansearch.reading.symbols import without_private_codes
 
 _ASLANT = 4  # in place of a count of turns, so that a watermark joins no line
 _BOLD = re.compile(r"bold|black|heavy|demi|medi(?!um)|cmb|sfbx|[-,]Bd?$", re.IGNORECASE)
@@ -90,6 +91,7 @@ class _TextLayer:
                 for start, end in self._parts(*token.span()):
                     word = self._word(start, end)
                     word.attached = bool(words) and self._touches(words[-1], word, start)
+                    word.moved = self._has_spaces and start - 1 in self._guessed
                     if not (word.attached and words[-1].absorb(word)):
                         words.append(word)
         return [word for word in words if word.text]
@@ -143,7 +145,10 @@ class _TextLayer:
             (-across, -box.left, -down),
             (down, box.bottom, -across),
         )[turns % 4]
-        return Word(tidy(self._text[start:end]), box, *span, size, font, turns)
+        text = self._text[start:end]
+        if not (text.isascii() and text.isprintable()):
+            text = without_private_codes(tidy(text), font.name)
+        return Word(text, box, *span, size, font, turns)
 
     def _setting(self, at: int) -> tuple[float, Font, int]:
         matrix, buffer, flags = raw.FS_MATRIX(), ctypes.create_string_buffer(128), ctypes.c_int()

@@ -66,9 +66,11 @@ class Hints:
         for at, (gap, (one, other)) in enumerate(zip(gaps, pairwise(hints), strict=True)):
             before, part, widest = parts[at], parts[at + 1], 0.65
             if one and other and one.column != other.column:
-                widest = 0 if crowded else 0.45
+                widest = 0 if crowded or part[0].moved else 0.45
             elif one in spaces and one == other and not (is_figure(before) and is_figure(part)):
                 widest = max(widest, 1.7 * spaces[one])
+            if part[0].moved and gap > 0.2 and is_figure(part) and not is_figure(before):
+                widest = 0
             if gap < widest or (len(phrases[-1]) == 1 and _LEADS.fullmatch(before[0].text)):
                 phrases[-1] = phrases[-1] + part
             else:

@@ -31,25 +31,16 @@ def is_table(rows: list[Row], body_size: float) -> bool:
     code = all(word.font.monospaced for word in words)
     formula = (narrow or len(rows) < 4) and in_most_rows("=", UNKNOWN)
     ticks = len(rows) < 4 and not any(map(str.isalpha, "".join(texts)))
-    return not any(
-        (bullets, contents, caption, headings, labels, code, formula, ticks, _is_plot(columns))
-    )
+    plot = ticks or any(map(_is_axis, columns))
+    return not any((bullets, contents, caption, headings, labels, code, formula, plot))
 
 
-def _is_plot(columns: list[list[str]]) -> bool:
-    """Ticks fall evenly down an axis, or rise along it, and no header stands over them."""
-    lines = [(" ".join(column), -1) for column in columns]
-    if len(columns[0]) < 4:
-        lines.append((" ".join(column[0] for column in columns), 1))
-    return any(_are_ticks(text, sign) for text, sign in lines)
-
-
-def _are_ticks(text: str, sign: int) -> bool:
-    tokens = text.replace("−", "-").replace(",", "").replace("%", "").split()
+def _is_axis(column: list[str]) -> bool:
+    """Ticks fall evenly or by powers of ten, and no header stands over them."""
+    tokens = " ".join(column).replace("−", "-").replace(",", "").replace("%", "").split()
     ticks = [float(token) for token in takewhile(_TICK.fullmatch, tokens)][:4]
     if len(ticks) < 3 or all(1900 < tick < 2100 for tick in ticks):
         return False
-    steps = {round(sign * (after - tick), 6) for tick, after in pairwise(ticks)}
-    return (len(steps) == 1 and min(steps) > 0) or all(
-        str(tick).strip("0.") == "1" for tick in ticks
-    )
+    steps = {round(tick - after, 6) for tick, after in pairwise(ticks)}
+    are_powers = all(str(tick).strip("0.") == "1" for tick in ticks)
+    return (len(steps) == 1 and min(steps) > 0) or are_powers
