@@ -18,10 +18,16 @@ def _blocking(
 ) -> "Callable[Concatenate[SyncInternetSearch, P], T]":
     @wraps(method, assigned=("__name__", "__doc__"))
     def run(self: "SyncInternetSearch", /, *args: P.args, **kwargs: P.kwargs) -> T:
-        call = partial(method, self._client, *args, **kwargs)
+        named = {name: _drained(value) for name, value in kwargs.items()}
+        call = partial(method, self._client, *map(_drained, args), **named)
         return self._client._engine.runtime.loop.block(call)
 
     return run
+
+
+def _drained(argument: Any) -> Any:
+    """A generator runs on the caller's thread, as it may block or search."""
+    return list(argument) if isinstance(argument, Iterator) else argument
 
 
 class SyncInternetSearch:
@@ -45,14 +51,10 @@ class SyncInternetSearch:
     providers = _blocking(InternetSearch.providers)
     clear_cache = _blocking(InternetSearch.clear_cache)
     extract_content = _blocking(InternetSearch.extract_content)
+    extract_many = _blocking(InternetSearch.extract_many)
     search_and_extract = _blocking(InternetSearch.search_and_extract)
     research = _blocking(InternetSearch.research)
     check_quote = _blocking(InternetSearch.check_quote)
-
-    def extract_many(self, /, urls: Iterable[str], **options: Any) -> list[dict[str, Any]]:
-        """`extract_content()` for several URLs at once. `urls` is read on this thread."""
-        listed = urls if isinstance(urls, str) else list(urls)
-        return _blocking(InternetSearch.extract_many)(self, listed, **options)
 
     def stream(
         self,

@@ -7,6 +7,7 @@ import httpx
 import pytest
 
 from fansearch import InternetSearch
+from fansearch.query.identifiers import Identifier
 from fansearch.reading import reader as reader_module
 from fansearch.testing.messages import Reply
 from fansearch.tools import Toolbox
@@ -196,3 +197,23 @@ async def test_a_slow_index_leaves_time_for_the_page(search, stand_ins):
     await search.extract_content(PAGE)
     async with asyncio.timeout(3):
         assert (await search.extract_content(DOI, deadline=0.5))["url"] == PAGE
+
+
+async def test_research_follows_a_rows_page_without_waiting_for_an_index(
+    search, web, stand_ins, make_pdf
+):
+    stand_ins["serper"].rows = [{"url": LINK, "title": "Bees dance", "snippet": "Bees dance."}]
+    stand_ins["crossref"].fault = "hang"
+    web.pages |= {PAGE: html(pdf_url=PRESS_PDF), PRESS_PDF: make_pdf("Bees dance in full")}
+    (source,) = (await search.research("bees dance", providers="serper"))["sources"]
+    assert ("in full" in source["passages"][0], "note" in source) == (True, False)
+
+
+@pytest.mark.parametrize(
+    "doi", ["10.1002/(sici)1096-8644(199601)99:1<67::aid-ajpa4>3.0.co;2-z", "10.1234/cites:a#b"]
+)
+async def test_an_odd_doi_is_read_and_looked_up_as_it_is(search, web, crossref, doi):
+    crossref(doi, **RETRACTION)
+    web.pages[Identifier("doi", doi).url] = PAGE
+    page = await search.extract_content(doi)
+    assert (page["url"], page["retracted"]) == (PAGE, True)

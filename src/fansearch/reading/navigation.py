@@ -152,8 +152,8 @@ def _unknown_section(name: str, holders: list[str], names: list[str]) -> Unreada
         message = f"There is no section {name!r}: the document has no headings. Give a query."
         return Unreadable("unknown_section", message)
     by_lower = {text.lower(): text for text in names[:_COMPARED]}
-    close = get_close_matches(name.lower(), by_lower, _NEAREST, cutoff=0)
-    nearest = list(dict.fromkeys([*holders, *map(by_lower.__getitem__, close)]))[:_NEAREST]
+    close = get_close_matches(name.lower(), by_lower, _NEAREST, cutoff=0.5)
+    nearest = list(dict.fromkeys([*holders, *map(by_lower.__getitem__, close), *names]))[:_NEAREST]
     listed = "; ".join(f'"{text}"' for text in nearest)
     return Unreadable("unknown_section", f"There is no section {name!r}. The nearest: {listed}.")
 

@@ -46,7 +46,7 @@ class LastRead(NamedTuple):
 class PaperRead:
     """One attempt at one paper. A copy that asks for a login or payment is passed over.
 
-    `load` gives the document at a URL. `hasty` asks the indexes only if the row's links fail.
+    `load` gives the document at a URL. `hasty` waits for the indexes only if it has no text.
     """
 
     def __init__(
@@ -61,6 +61,8 @@ class PaperRead:
         self._load = load
         self._look_up = look_up
         self._hasty = hasty
+        # Its PDF's address is known, and arXiv allows few look-ups.
+        self._is_arxivs = bool(target.paper and target.paper.scheme == "arxiv")
         self._page: asyncio.Task[Source] | None = None
         self._lookup: asyncio.Task[None] | None = None
         self._row: Row = {}
@@ -81,13 +83,13 @@ class PaperRead:
 
     async def text(self, last_read: LastRead | None) -> Source:
         """The full text, or else the paper's page or abstract with the reason."""
-        paper, found = self._target.paper, None
-        if paper and paper.scheme != "arxiv" and not self._hasty:  # arXiv allows few requests
+        found = None
+        if self._target.paper and not (self._is_arxivs or (self._hasty and self._target.pdf_url)):
             self._start_lookup()
         left = anyio.current_effective_deadline() - anyio.current_time()
         with anyio.move_on_after(left * _FULL_TEXT_SHARE) as scope:
             found = await self._full_text(last_read)
-            if self._lookup:
+            if self._lookup and not self._hasty:
                 await asyncio.shield(self._lookup)
         if found:
             return self._described(found)
@@ -96,18 +98,14 @@ class PaperRead:
     async def _full_text(self, last_read: LastRead | None) -> Source | None:
         """What a row offers comes first. After that, the published text before earlier ones."""
         target = self._target
-        is_at_hand = not target.named or bool(target.paper and target.paper.scheme == "arxiv")
         if target.fragment and not target.fragment.startswith("page="):
             page = await self._own_page()
             if page and target.fragment in page.document.anchors and _is_whole(page):
                 return page
         if last_read and (found := await self._again(last_read)):
             return found
-        if is_at_hand:
-            has_pdf = target.pdf_url not in (None, target.url.href)
-            found = await (self._copy(target.pdf_url) if has_pdf else self._own_page_if_whole())
-            if found:
-                return found
+        if (self._is_arxivs or not target.named) and (found := await self._offered()):
+            return found
         self._start_page()
         await asyncio.shield(self._start_lookup())
         return (
@@ -118,12 +116,19 @@ class PaperRead:
             or await self._copy(self._row.get("url"))
         )
 
+    async def _offered(self) -> Source | None:
+        """What needs no index: the row's PDF, or else its page's text or PDF."""
+        if self._target.pdf_url not in (None, self._target.url.href):
+            return await self._copy(self._target.pdf_url)
+        page = await self._own_page()
+        return page if page and _is_whole(page) else await self._through_own_page()
+
     async def _again(self, last: LastRead) -> Source | None:
-        with suppress(Unreadable):
-            if _is_whole(source := await self._load(URL(last.url))):
-                self._version, self._is_own = last.provenance.version, not last.provenance.is_copy
-                return source
-        return None
+        source = await self._attempt(self._load_link(last.url))
+        if not source or not _is_whole(source):
+            return None
+        self._version, self._is_own = last.provenance.version, not last.provenance.is_copy
+        return source
 
     async def _first(self, copies: Iterable[OpenCopy]) -> Source | None:
         for url, version, _ in copies:
@@ -137,14 +142,8 @@ class PaperRead:
         if not url or url in self._tried or len(self._tried) > _ADDRESSES:
             return None
         self._tried.add(url)
-        try:
-            source = await self._load(web_url(url))
-        except Unreadable as failure:
-            if failure.error_type == "closed":
-                raise
-            self._problem = failure.error_type
-            return None
-        if source.content_type == _PDF:
+        source = await self._attempt(self._load_link(url))
+        if not source or source.content_type == _PDF:
             return source
         is_page = url == self._row.get("url") or any(
             it.url == url and not it.pdf for it in self._copies()
@@ -166,14 +165,20 @@ class PaperRead:
         self._is_own = found is not None
         return found
 
-    async def _own_page_if_whole(self) -> Source | None:
-        page = await self._own_page()
-        return page if page and _is_whole(page) else None
-
     async def _own_page(self) -> Source | None:
-        with suppress(Unreadable):
-            return await asyncio.shield(self._start_page())
-        return None
+        return await self._attempt(asyncio.shield(self._start_page()))
+
+    async def _attempt(self, loading: Awaitable[Source]) -> Source | None:
+        try:
+            return await loading
+        except Unreadable as failure:
+            if failure.error_type == "closed":
+                raise
+            self._problem = failure.error_type
+            return None
+
+    async def _load_link(self, url: str) -> Source:
+        return await self._load(web_url(url))
 
     def _start_page(self) -> asyncio.Task[Source]:
         self._page = self._page or asyncio.ensure_future(self._load(self._target.url))
@@ -238,7 +243,7 @@ class PaperRead:
         provenance = Provenance(
             full_text_error=problem,
             standing=self._standing(source.document.title),
-            unchecked=bool(self._lookup) and not self._index_answered,
+            unchecked=bool(self._lookup) and not (self._index_answered or self._hasty),
         )
         if not problem:
             stated = (it.version for it in self._copies() if it.url == source.requested_url)
@@ -261,7 +266,7 @@ def marked(standing: Iterable[Standing]) -> str:
 
 
 def _site(url: str) -> str:
-    return str(URL(url).host).removeprefix("www.")
+    return url.split("/")[2].removeprefix("www.")
 
 
 def _is_whole(page: Source) -> bool:
