@@ -5,7 +5,7 @@ import json
 from click.testing import CliRunner
 
 from fansearch import SyncInternetSearch
-from fansearch.cli import main
+from fansearch.cli import cli
 from fansearch.testing import StandIns
 
 
@@ -14,7 +14,7 @@ def test_outline_section_and_urls():
         row = search.search("bees", providers="serper")[0]
 
         def run(*arguments):
-            return CliRunner().invoke(main, arguments, env=stand_ins.env)
+            return CliRunner().invoke(cli, arguments, env=stand_ins.env)
 
         cut = run("read", row["url"], "--max-tokens", "20")
         assert "by offset" in cut.stderr

@@ -210,7 +210,7 @@ async def test_research_follows_a_rows_page_without_waiting_for_an_index(
 
 
 @pytest.mark.parametrize(
-    "doi", ["10.1002/(sici)1096-8644(199601)99:1<67::aid-ajpa4>3.0.co;2-z", "10.1234/cites:a#b"]
+    "doi", ["10.1002/(sici)1096-8644(199601)99:1<67::aid-ajpa4>3.0.co;2-#", "10.1234/cites:a"]
 )
 async def test_an_odd_doi_is_read_and_looked_up_as_it_is(search, web, crossref, doi):
     crossref(doi, **RETRACTION)

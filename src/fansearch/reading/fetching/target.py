@@ -120,9 +120,9 @@ def _registry_link(text: str) -> str | None:
     text = text[: limits.URL_CHARACTERS].strip(" \t\r\n\ufeff\"'`<>“”‘’")
     if _LINK.match(text):
         return None
-    written, mark, fragment = text.partition("#")
-    if paper := parse_identifier(written):
-        return paper.url + mark + fragment
+    written, _, fragment = text.partition("#")
+    if paper := parse_identifier(written if fragment else text):  # some old DOIs end in "#"
+        return f"{paper.url}#{fragment}"
     try:
         check_identifier(text)
     except ValueError as error:
