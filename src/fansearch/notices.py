@@ -84,6 +84,9 @@ def _paper_remarks(results: Results) -> Iterator[str]:
     totals = [(it.total, name) for name, it in results.providers.items() if it.total]
     if results and totals and (most := max(totals))[0] > len(results):
         yield f"{most[1]} counts {most[0]} such papers; add words or dates to see others."
+    papers = _papers(results) if results and not _relations(results).citation else ()
+    if papers and any(not results.providers[name].count for name in _witnesses(results)):
+        yield f"Its registry has no {as_text(str(papers[0]))}, so no row is that paper."
     for flag, mark in MARKS.items():
         if ids := [row["id"] for row in results if row.get(flag)]:
             yield f"{mark}: {', '.join(ids)}."
@@ -166,13 +169,14 @@ def _lacked_a_filter(outcome: Outcome) -> bool:
 def _what_to_try(results: Results) -> str:
     outcomes = results.providers.values()
     asked, others = _names(results, lambda it: it.answered), list(_who_could(results))
-    if _relations(results).citation:
-        return " ".join([f"The report from {asked} says why.", *others])
-    if papers := _papers(results):
+    citation, reporters = _relations(results).citation, _names(results, lambda it: bool(it.caveat))
+    if citation and reporters:
+        return " ".join([f"The report from {reporters} says why.", *others])
+    if not citation and (papers := _papers(results)):
         advice = f"Try reading {as_text(papers[0].url)}"
         return " ".join([f"The identifier went to {asked}, which may lack it.", *others, advice])
-    if names := _names(results, lambda it: bool(it.caveat)):
-        return f"Try other words: the report from {names} says how."
+    if reporters:
+        return f"Try other words: the report from {reporters} says how."
     if any(map(_lacked_a_filter, outcomes)):
         return "Try the filter as plain words of the query, or a larger max_results."
     return "Try a wider filter." if any(it.dropped for it in outcomes) else "Try other words."

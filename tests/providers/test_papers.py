@@ -147,6 +147,13 @@ def test_nothing_is_found_only_where_no_registry_has_the_doi(text, is_nothing, s
     assert ("No results found" in results.to_markdown()) == is_nothing
 
 
+def test_web_rows_do_not_hide_that_an_identifier_is_not_in_use(search):
+    assert "Its registry has no doi:10.5555/none," in search("10.5555/none").to_markdown()
+    assert "Its registry has no arXiv:2403.01234," in search("2403.01234").to_markdown()
+    for text in "10.5555/main", "10.4444/elsewhere", "PMID:1":
+        assert "registry" not in search(text).to_markdown()
+
+
 @pytest.mark.parametrize("name", [*INDEXES, "arxiv"])
 def test_an_author_is_not_a_namesake_or_two_halves(name, search, stand_ins):
     stand_ins[name].index = [HIVE, OLD, paper("eric", "Rings", authors=["Eric Noether"])]
