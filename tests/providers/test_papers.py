@@ -3,6 +3,8 @@
 import asyncio
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from fansearch import InternetSearch, SyncInternetSearch
 
@@ -54,6 +56,7 @@ def test_references_alone_with_words_and_with_dates(name, search, stand_ins):
     assert stand_ins[name].request_count == 2
     assert dois(search("references:10.5555/main foraging", providers=name)) == [OLD["doi"]]
     assert dois(search("references:10.5555/main after:2010", providers=name)) == [HIVE["doi"]]
+    assert dois(search("references:10.5555/main author:Smith", providers=name)) == [HIVE["doi"]]
 
 
 def test_references_need_no_set_up_and_reach_no_one_else(search, stand_ins):
@@ -163,6 +166,12 @@ def test_an_author_is_not_a_namesake_or_two_halves(name, search, stand_ins):
     assert dois(search("author:noether before:2000", providers=name)) == [OLD["doi"]]
     assert dois(search("author:Noether winter", providers=name))[0] == HIVE["doi"]
     assert not any("author:" in it.query for it in stand_ins[name].requests)
+
+
+@given(st.text("ab É,.-':|!*()&\\AND", max_size=12), st.sampled_from(["", "bees -wasps", "("]))
+def test_no_name_breaks_an_indexs_syntax(search, name, words):
+    results = search(f'author:"Li {name}x" {words}', fresh=True)
+    assert [it for it in results.providers.values() if it.failed] == []
 
 
 @pytest.mark.parametrize("text", ["doi:10.5555/main", "PMID: 26017442", "PMC4567890"])

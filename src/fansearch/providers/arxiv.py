@@ -101,7 +101,8 @@ def _search(query: Query) -> Search:
 
 
 def _authors(query: Query) -> list[str]:
-    return [author_term(word) for name in query.authors for word in name.without_initials()]
+    words = (word for name in query.authors for word in name.without_initials())
+    return list(filter(None, map(author_term, words)))
 
 
 def _dates(query: Query) -> list[str]:

@@ -82,15 +82,15 @@ class Crossref(Provider):
             return Page([], caveat=_registry_says(response, query))
         message = read_json(self, response).get("message")
         works, papers = dig(message, "items"), _looked_up(query)
-        types = _types(query)
-        hits = collect(by_authors(query, works, authors_of), lambda work: read_work(work, types))
+        types, kept = _types(query), works if papers else by_authors(query, works, authors_of)
+        hits = collect(kept, lambda work: read_work(work, types))
         if not papers:
             hits.sort(key=_is_minor)
             return _rest_of_list(query, Page(hits), dig(message, "total-results"))
         if not works and len(papers) == 1 and not papers[0].value.startswith(_NOT_CROSSREFS):
             return Page([], next=replace(query, second_try=True))
         if query.citation and hits:
-            return _reference_list(query, listed(works[0].get("reference")))
+            return _reference_list(query, listed(dig(works, 0, "reference")))
         return Page(hits, caveat=not_held(papers, hits))
 
     def cannot_serve(self, query: Query) -> str | None:

@@ -78,13 +78,14 @@ class EuropePmc(Provider):
         data = read_json(self, response)
         if message := bounded(data.get("errMsg")):  # with status 200
             raise Failure("bad_query", message, "Try a shorter or plainer query.")
-        records = dig(data, "resultList", "result")
-        hits = collect(by_authors(query, records, _authors), lambda row: _hit(row, query))
-        if not (papers := _looked_up(query)):
+        records, papers = dig(data, "resultList", "result"), _looked_up(query)
+        kept = records if papers else by_authors(query, records, _authors)
+        hits = collect(kept, lambda record: _hit(record, query))
+        if not papers:
             caveat = "" if hits else none_related(query, hits) or cut_caveat(query, MAX_WORDS)
             return Page(hits, caveat=caveat, total=total(query, data.get("hitCount")))
-        if query.citation and (found := collect(records, lambda row: _hit(row, query))):
-            source, own_id = found[0].url.split("/")[-2:]
+        if query.citation and hits:
+            source, own_id = hits[0].url.split("/")[-2:]
             return Page([], next=replace(query, cursor=f"{own_id}_{source}"))
         return Page(hits, caveat=not_held(papers, hits))
 

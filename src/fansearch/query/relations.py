@@ -9,7 +9,8 @@ from fansearch.query.identifiers import FORMS, Identifier, identifier_of, parse_
 
 Direction = Literal["cites", "references"]
 
-MAX_AUTHORS = 5
+MOST_AUTHORS = 5
+_LONGEST_NAME = 100
 
 _LABEL = re.compile(r"(?i)(?:author|cites|references):")
 _OPERATOR = r"""(?ix)
@@ -77,9 +78,9 @@ def split_relations(text: str) -> Relations:
         return " "
 
     rest = " ".join(re.sub(_OPERATOR, take, text).split())
-    if len(citations) > 1 or len(authors) > MAX_AUTHORS:
+    if len(citations) > 1 or len(authors) > MOST_AUTHORS:
         raise ValueError(
-            f"A query takes one cites: or references:, and at most {MAX_AUTHORS} author:."
+            f"A query takes one cites: or references:, and at most {MOST_AUTHORS} author:."
         )
     has_words = any(map(str.isalnum, rest)) or not (authors or citations)
     return Relations(tuple(authors), next(iter(citations), None), rest if has_words else "")
@@ -87,7 +88,7 @@ def split_relations(text: str) -> Relations:
 
 def _author(value: str) -> Name:
     name = name_of(" ".join(re.sub(r"[^\w.,'’\u0300-\u0e7f-]|_", " ", value).strip("', ").split()))
-    if not any(map(str.isalpha, name.family)):
+    if len(value) > _LONGEST_NAME or not any(map(str.isalpha, name.family)):
         raise ValueError(f'author: takes a name, as in author:"Emmy Noether"; not {value!r:.80}.')
     return name
 

@@ -77,6 +77,7 @@ def _link_faults(copy: Copy) -> tuple[bool, ...]:
         copy.hit.unresolved,
         identity.is_side_edition(url, key),
         identity.is_pdf(key),
+        key.startswith("europepmc.org/article/"),  # a record, which takes scripts to show
         not url.startswith("https"),
     )
 
