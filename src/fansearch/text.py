@@ -4,8 +4,8 @@ import re
 
 # Control characters, and those that hide or reorder text. Joiners stay: some scripts need them.
 INVISIBLE = re.compile(
-    r"[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\u202a-\u202e\u2066-\u2069\ufeff"
-    r"\U000e0000-\U000e007f]"
+    r"[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\u202a-\u202e\u2060-\u206f\ufeff"
+    r"\ufff9-\ufffb\U000e0000-\U000e01ef]"
 )
 
 _ONE_TERM = re.compile(r"[-+−]?[^\W_]+")

@@ -82,7 +82,7 @@ SYMBOL = rb"{\fonttbl{\f0\froman Segoe UI Symbol;}{\f1\ftech\fcharset2 Symbol;}}
         (SYMBOL + rb"{\f1 \'b3} 5 {\f1 m}g {\f0 m}", "≥ 5 μg m"),
         (SYMBOL + rb"5 {\f1\u-3987\'6d}g", "5 μg"),
         (rb'5 {\field{\*\fldinst SYMBOL 109 \\f "Symbol" \\s 12}{\fldrslt\f3\fs24}}g', "5 μg"),
-        (rb"It is{\*\annotation {Is\par it?}} safe", "It is safe\n\n(Comment: Is it?)"),
+        (rb"It is{\v\super{\*\annotation {Is\par it?}}} safe", "It is safe\n\n(Comment: Is it?)"),
         (rb"{\header Draft}{\footerf \par}Text", "Text\n\n(Page header or footer: Draft)"),
     ],
 )
@@ -114,6 +114,7 @@ def test_symbols_changes_and_page_headers(name):
     assert "Tracked 6\n\nSymbol 5 μg and 7 μg" in text
     assert text.count("(Page header or footer: DRAFT, figures in thousands)") == 1
     assert "Check this figure" in text
+    assert "| 1 2 | inner |" in text  # a table in a cell
 
 
 def test_a_number_that_is_only_red_keeps_its_minus():

@@ -196,6 +196,10 @@ def test_but_not_if_it_is_hidden(part):
     assert "Secret" not in document.markdown + document.aside
 
 
+def test_characters_that_show_nothing_are_removed():
+    assert read("<p>a\u2060b\u2062c\U000e0101d\ufff9e").markdown.endswith("abcde")
+
+
 def test_comments_that_were_set_aside_are_noted():
     work = data({"@type": "NewsArticle"})
     comment = f"<div class=comment><time>May</time><p>{WANTED}</p></div>"

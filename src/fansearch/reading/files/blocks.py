@@ -100,6 +100,19 @@ class Writer:
                 lines.append(f"{marker} {indented}")
         return "\n".join(lines)
 
+    def _cell(self, blocks: Iterable[Block]) -> str:
+        """Markdown has no table in a table, so an inner one becomes "a, b; c, d"."""
+        texts = []
+        for block in blocks:
+            if inner := block.table:
+                rows = (
+                    [self._cell(one.cell.blocks) for one in row if one.cell] for row in inner.grid
+                )
+                texts.append("; ".join(", ".join(filter(None, row)) for row in rows))
+            else:
+                texts.append(self._block(block))
+        return markup.joined(*texts)
+
     def _table(self, table: Table) -> str:
         """A merged cell's text is repeated down its rows, and along a header that it shares."""
         grid = table.grid
@@ -113,7 +126,7 @@ class Writer:
             rows.append(row)
             for column, slot in enumerate(slots):
                 if cell := slot.cell:
-                    row[column] = self._blocks(cell.blocks)
+                    row[column] = self._cell(cell.blocks)
                     continue
                 top, left = slot.origin_row or 0, slot.origin_col or 0
                 text, origin = rows[top][left], grid[top][left].cell

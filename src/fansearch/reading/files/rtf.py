@@ -69,7 +69,7 @@ def prepare_rtf(data: bytes) -> tuple[bytes, bool]:
         elif word and (word == b"annotation" or _RUNNING.fullmatch(word)):
             label = COMMENT if word == b"annotation" else RUNNING
             written = rb"\par\pard\plain " + _escaped(MARGIN + label) + rb"{\pard "
-            group.output = margins
+            group = groups[-1] = _Group(margins)
         elif word:
             _obey(group, word, token[2], fonts)
         group.output += written

@@ -1,11 +1,12 @@
 """Raised and lowered text that was drawn after all else, as browsers often draw it."""
 
+import re
 from collections import defaultdict
 from itertools import pairwise, zip_longest
 
 from fansearch.reading.pdf.model import Word
 
-_LONGEST = 8  # characters
+_SCRIPT = re.compile(r"[-−–+\[(]?\w[\w+−–,.)\]-]{0,7}")
 _MOST_TRIED = 60  # words that end at one distance from the edge
 
 
@@ -14,7 +15,7 @@ def with_late_scripts(words: list[Word]) -> list[Word]:
     ends: defaultdict[float, list[Word]] = defaultdict(list)
     scripts: dict[Word, Word] = {}
     for word, after in zip_longest(words, words[1:]):
-        if not word.attached and len(word.text) <= _LONGEST:
+        if not word.attached and _SCRIPT.fullmatch(word.text):
             at = word.start // 1
             near = (
                 ends[at][-_MOST_TRIED:] + ends[at - 1][-_MOST_TRIED:] + ends[at + 1][-_MOST_TRIED:]

@@ -17,9 +17,9 @@ def write_drawn_text(body: Element) -> None:
         box.replace_with(
             Element("pre" if "\n" in box.text.strip() else "div", children=[Text(box.text)])
         )
-    for picture in body.select("img, svg"):
-        if is_among_words(picture):
-            picture.insert_before(Text(_symbol(picture)))
+    for picture in body.select("img, svg:not(a *, button *)"):
+        if is_among_words(picture) and (symbol := _symbol(picture)):
+            picture.insert_before(Text(symbol))
 
 
 def _symbol(picture: Element) -> str:
