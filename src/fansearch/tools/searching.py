@@ -1,6 +1,5 @@
 """The search tool: the same rows as text and as data, cut to fit together."""
 
-from bisect import bisect_left
 from collections.abc import Iterator
 from functools import cache
 from typing import Any
@@ -9,14 +8,8 @@ from fansearch.client import InternetSearch
 from fansearch.notices import lead, reports
 from fansearch.render import MARKS, fullest, render_rows
 from fansearch.results import Results
-from fansearch.tools.reply import (
-    Budget,
-    Reply,
-    brief_outcomes,
-    clipped,
-    joined,
-    with_reports,
-)
+from fansearch.tools.exporting import bibtex_reply
+from fansearch.tools.reply import Budget, Reply, brief_outcomes, clipped, joined, with_reports
 
 _BARE_SUMMARY = 40  # tokens, where not even one whole row fits
 _AUTHORS = 4
@@ -28,7 +21,7 @@ async def search(client: InternetSearch, arguments: dict[str, Any], budget: Budg
     as_bibtex = arguments.pop("bibtex", False)
     results = await client.search(**arguments)
     if as_bibtex:
-        return _bibtex(results, budget)
+        return bibtex_reply(results, budget)
     if budget.shown != "text":
         results.answer = None  # Gemini's summary comes with kilobytes of HTML, meant for people
     fitting = (reply for reply in _ever_shorter(results, budget) if budget.excess(reply) <= 0)
@@ -83,18 +76,3 @@ def _reply(notice: str, reported: str, data: dict[str, Any], budget: Budget) -> 
         data["reports"] = reported
     fetched = with_reports(render_rows(data["results"]), reported)
     return Reply.of(notice, fetched, data, is_error=not data["answered"])
-
-
-def _bibtex(results: Results, budget: Budget) -> Reply:
-    """As many whole entries as fit, in place of the rows."""
-
-    @cache
-    def reply(count: int) -> Reply:
-        entries = Results(results[:count]).to_bibtex()
-        cut = f"Cut to fit max_tokens: {count} of {len(results)} entries." * (count < len(results))
-        notice = joined(clipped(lead(results), budget.tokens // 2), budget.notes, cut)
-        data = {"query": clipped(results.query, 40), "answered": results.answered}
-        return Reply.of(notice, entries, data | {"bibtex": entries}, is_error=not results.answered)
-
-    counts = range(1, len(results) + 1)
-    return reply(bisect_left(counts, True, key=lambda it: budget.excess(reply(it)) > 0))

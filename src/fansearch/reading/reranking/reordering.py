@@ -10,8 +10,8 @@ from fansearch.reading.passages.scoring import Pool, Scored
 Score = Callable[[str, str], float]
 """The log-odds that a text, the second argument, answers a query."""
 
-_WEIGHT = 0.4  # of the model's log-odds, beside a passage's own score
-_FEWEST, _MOST = 24, 64  # passages that the model reads
+_WEIGHT = 0.6  # of the model's log-odds, beside a passage's own score
+_FEWEST, _MOST = 32, 64  # passages that the model reads
 _TOKENS_A_PASSAGE = 64  # of the budget: it reads about twice as many as will be shown
 
 

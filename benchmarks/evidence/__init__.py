@@ -1,0 +1,1 @@
+"""Do the chosen passages hold the answer that people marked?"""
