@@ -132,3 +132,11 @@ def test_a_huge_outline_keeps_its_top_levels_and_spans_the_document():
     assert len(outline) == limits.OUTLINE_HEADINGS
     assert [entry["page"] for entry in outline if entry["level"] == 1] == list(range(1, 11))
     assert (outline[-1]["level"], outline[-1]["page"]) == (2, 10)
+
+
+async def test_a_plain_read_says_that_comments_were_left_out(reader, site):
+    article = '<script type="application/ld+json">{"@type": "NewsArticle"}</script>' + PAGE
+    comment = "<div class=comment><time>May</time><p>Mine swarmed twice last year.</p></div>"
+    url = site.add("/", f"{article}<div id=comments>{comment}</div>")
+    assert "Comments or reviews" in (await reader.extract(url))["note"]
+    assert "swarmed" in (await reader.extract(url, query="swarmed"))["content"]

@@ -36,6 +36,7 @@ _AT_ONCE = 10
 _WARM_UP_SECONDS = 0.1
 _OVERVIEWS = 64
 _QUICKER = 16  # finding headings and counting tokens take so much less time than parsing
+_COMMENTS = "Comments or reviews on this page are left out. A read with a query searches them too."
 _CHANGED = "The text has changed since this offset was given, so read it again from the start."
 
 
@@ -182,7 +183,8 @@ class Reader:
         reply |= {"content_type": source.content_type, "content": text.content, "success": True}
         reply |= known(author=document.author, published=document.published)
         reply |= known(section=part.section, page=part.page, next_offset=text.next_offset)
-        reply |= caveats(source, _CHANGED * changed, part.note, text.note) | overview
+        comments = _COMMENTS * (document.has_comments_aside and not (query or part.end))
+        reply |= caveats(source, _CHANGED * changed, part.note, text.note, comments) | overview
         if details:
             reply |= {"links": list(document.links), "meta": dict(document.meta)}
         return reply

@@ -113,7 +113,7 @@ class PaperRead:
             or await self._through_own_page()
             or await self._copy(target.pdf_url)
             or await self._first(self._copies())
-            or await self._copy(self._row.get("url"))
+            or await self._first(self._pages())
         )
 
     async def _offered(self) -> Source | None:
@@ -145,10 +145,7 @@ class PaperRead:
         source = await self._attempt(self._load_link(url))
         if not source or source.content_type == _PDF:
             return source
-        is_page = url == self._row.get("url") or any(
-            it.url == url and not it.pdf for it in self._copies()
-        )
-        if follow and is_page:
+        if follow and any(it.url == url and not it.pdf for it in self._copies() + self._pages()):
             self._other_pages.append(source)
             return await self._through_page(source)
         self._problem = "not_a_pdf"
@@ -189,14 +186,15 @@ class PaperRead:
         return self._lookup
 
     async def _ask_indexes(self) -> None:
-        """Where no index knows the paper by a PubMed id or a link, its page may give its DOI."""
+        """A paper that has no DOI yet is looked up again, by that of its row or its page."""
         paper = self._target.paper
         with suppress(SearchUnavailable):
             self._row = await self._look_up(paper) if paper else {}
-            if not self._row and not (paper and paper.doi):
-                page = await self._own_page()
-                if doi := parse_identifier(page.document.meta.get("doi", "") if page else ""):
-                    self._row = await self._look_up(doi)
+            if not (paper and paper.doi):
+                page = None if "doi" in self._row else await self._own_page()
+                facts = page.document.meta if page else self._row
+                if doi := parse_identifier(facts.get("doi", "")):
+                    self._row |= await self._look_up(doi)
             self._index_answered = True
 
     def _copies(self) -> list[OpenCopy]:
@@ -207,6 +205,11 @@ class PaperRead:
             OpenCopy(pdf, "preprint", pdf=True) if (pdf := arxiv_pdf(it.url)) else it
             for it in copies
         ]
+
+    def _pages(self) -> list[OpenCopy]:
+        """The paper's pages at the index and at its registry."""
+        urls = self._row.get("url"), self._target.paper and self._target.paper.url
+        return [OpenCopy(url, None, pdf=False) for url in urls if url]
 
     async def _abstract(self, problem: str) -> Source:
         """The fullest page that was read, or else what an index holds."""

@@ -65,11 +65,12 @@ class Target:
         return replace(cls.of(row["url"]).knowing(row), fragment="", named=False)
 
     def knowing(self, row: Mapping[str, Any]) -> "Target":
-        """With what a search found out about it."""
+        """With what a search found out about it. More indexes know a DOI than a PubMed id."""
+        has_doi = self.paper and self.paper.doi
         return replace(
             self,
             pdf_url=self.pdf_url or row.get("pdf_url"),
-            paper=self.paper or identifier_of(row),
+            paper=self.paper if has_doi else identifier_of(row) or self.paper,
             standing=standing_of(row),
         )
 
