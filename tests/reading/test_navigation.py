@@ -136,7 +136,8 @@ def test_a_huge_outline_keeps_its_top_levels_and_spans_the_document():
 
 async def test_a_plain_read_says_that_comments_were_left_out(reader, site):
     article = '<script type="application/ld+json">{"@type": "NewsArticle"}</script>' + PAGE
-    comment = "<div class=comment><time>May</time><p>Mine swarmed twice last year.</p></div>"
+    words = "Mine swarmed twice last year, and both times they settled in the same old apple tree."
+    comment = f"<div class=comment><time>May</time><p>{words}</p></div>"
     url = site.add("/", f"{article}<div id=comments>{comment}</div>")
     assert "Comments or reviews" in (await reader.extract(url))["note"]
     assert "swarmed" in (await reader.extract(url, query="swarmed"))["content"]
