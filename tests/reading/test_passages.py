@@ -117,7 +117,7 @@ def test_a_word_of_another_language_matches_in_its_other_forms():
     assert "iki bini" in choose(text, "kraliçe kaç yumurta", 90).content
 
 
-@pytest.mark.parametrize("budget", [250, 1000, 4000])
+@pytest.mark.parametrize("budget", [250, 1000, 8000])
 @pytest.mark.parametrize("query", [None, "honey 蜂蜜"])
 @pytest.mark.parametrize("sentence", ["Hive {} gave more honey than before. ", "第{}箱蜂蜜很多。"])
 def test_a_budget_is_filled(budget, query, sentence):
@@ -153,6 +153,13 @@ def test_a_passage_keeps_its_page_fence_and_table_head():
     )
 
 
+def test_code_that_is_cut_keeps_both_fences():
+    code = "```py\n" + "\n".join(f"name_{n} = {n}" for n in range(400)) + "\n```"
+    for line in range(100, 170):
+        for passage in choose([code], f"{line}", 60).content.split(GAP):
+            assert re.fullmatch(r"```py\n(name_\d+ = \d+\n)+```", passage)
+
+
 def test_a_heading_needs_no_blank_line_and_a_comment_is_none():
     assert headings("Bees.\n## Wax\n```\n# not one\n```") == [(2, "Wax", 6)]
 
@@ -161,3 +168,8 @@ def test_no_match_says_so_and_gives_the_start():
     part = choose(FILLER, "zebra", 100)
     assert part.content.startswith(FILLER[0])
     assert part.next_offset and "No passage matches" in part.note
+
+
+def test_a_large_budget_is_filled_though_its_parts_count_for_less_than_the_whole():
+    text = [f"Honey number {n} is sweet and the Bees like it a lot." for n in range(2000)]
+    assert 8500 <= count_tokens(choose(text, "honey", 10_000).content) <= 9500

@@ -53,8 +53,8 @@ def with_aside(query: str, document: Prepared, whole: Excerpt, max_tokens: int |
     return best_passages(pool, whole, max_tokens) if is_best and max_tokens else whole
 
 
-def _packed(pool: Pool, room: int) -> str:
-    text = GAP.join(pack(pool, room).get(0, ()))
-    if (excess := count_tokens(text) - room) > 0 and text:
-        return _packed(pool, room - excess)
+def _packed(pool: Pool, tokens: int) -> str:
+    room = tokens
+    while (text := GAP.join(pack(pool, room).get(0, ()))) and count_tokens(text) > tokens:
+        room -= count_tokens(text) - tokens
     return text

@@ -1,22 +1,26 @@
 """Fills a budget with the best passages, each of them once."""
 
 import re
+from bisect import bisect_left, insort
 from collections.abc import Collection, Sequence
 from dataclasses import replace
+from operator import attrgetter
 
 from fansearch.ranking.words import fold
 from fansearch.reading import limits
 from fansearch.reading.document import page_mark
 from fansearch.reading.passages.matching import bm25, term_counts
 from fansearch.reading.passages.scoring import Pool
-from fansearch.reading.passages.splitting import GAP, SENTENCE_END, Span, has_words, split_finer
+from fansearch.reading.passages.splitting import SENTENCE_END, Span, has_words, split_finer
 from fansearch.reading.sanitize import escape_page_marks
 from fansearch.tokens import count_tokens
 
+_GAP_TOKENS = 2  # about; callers count the whole text, and pack again if it is over
 _GLIMPSE_TOKENS = 80  # of a source that is shown though it does not bear on the query
 _FEWEST_TOKENS = 15  # a shorter piece of a passage says nothing
 _MOST_MISSES = 30  # passages that do not fit, before the budget counts as full
 _SHORTEST_REPEAT = 30  # characters; a shorter sentence may well come twice by chance
+_START = attrgetter("start")
 _LINE_END = re.compile(r"\n")
 _CODE_OR_TABLE = re.compile(r"^ {0,3}(?:```|~~~|\|)", re.MULTILINE)
 
@@ -64,8 +68,8 @@ class _Packer:
 
         Half a sentence can mislead, so an `optional` passage is cut only between sentences.
         """
-        text, others = self._pool.texts[source], self.chosen.get(source, [])
-        before = count_tokens(GAP) if others else self._heading_tokens[source]
+        text = self._pool.texts[source]
+        before = _GAP_TOKENS if source in self.chosen else self._heading_tokens[source]
         room = min(most, self.room - before)
         if room < (_FEWEST_TOKENS if self.chosen else 1):
             return False
@@ -76,17 +80,16 @@ class _Packer:
             if not (best := self._best(text, pieces)):
                 return False
             span = best
-        adjoined = sum(_adjoin(text, one, span) or _adjoin(text, span, one) for one in others)
-        self.room -= cost + before - adjoined * (count_tokens(GAP) - 1)
-        self.chosen[source] = [*others, span]
+        around = self._around(source, span)
+        adjoined = sum(_adjoin(text, one, span) or _adjoin(text, span, one) for one in around)
+        self.room -= cost + before - adjoined * _GAP_TOKENS
+        insort(self.chosen.setdefault(source, []), span, key=_START)
         self._seen.update(key for _, _, key in _sentences(text, span))
         return True
 
     def without_repeats(self, source: int, span: Span) -> Span | None:
         """The passage less the sentences at its ends that were given already; none if all were."""
-        if any(
-            span.start < one.end and one.start < span.end for one in self.chosen.get(source, ())
-        ):
+        if any(span.start < one.end and one.start < span.end for one in self._around(source, span)):
             return None
         sentences = _sentences(self._pool.texts[source], span)
         repeats = {key for _, _, key in sentences if key in self._seen}
@@ -98,6 +101,12 @@ class _Packer:
         if all(key in self._seen for _, _, key in fresh):
             return None
         return replace(span, start=fresh[0][0], end=fresh[-1][1])
+
+    def _around(self, source: int, span: Span) -> list[Span]:
+        """The chosen passages just before and after this one's start."""
+        chosen = self.chosen.get(source, [])
+        at = bisect_left(chosen, span.start, key=_START)
+        return chosen[max(at - 1, 0) : at + 1]
 
     def _best(self, text: str, pieces: list[Span]) -> Span | None:
         pieces = [one for one in pieces if has_words(text[one.start : one.end])]
@@ -138,7 +147,7 @@ def _adjoin(text: str, first: Span, second: Span) -> bool:
 def _joined(text: str, spans: list[Span]) -> list[str]:
     """A run stays short enough for `check_quote`."""
     runs: list[list[Span]] = []
-    for span in sorted(spans, key=lambda span: span.start):
+    for span in spans:
         goes_on = runs and _adjoin(text, runs[-1][-1], span)
         if (
             goes_on

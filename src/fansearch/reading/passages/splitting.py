@@ -125,6 +125,7 @@ def split(text: str, size: int) -> list[Span]:
 
 def split_finer(text: str, span: Span, size: int) -> list[Span]:
     """A passage's own passages, each with the table head or the fence that it needs."""
+    whole = span.opening + text[span.start : span.end].rstrip()
     shift = span.start - len(span.opening)
     return [
         replace(
@@ -132,9 +133,9 @@ def split_finer(text: str, span: Span, size: int) -> list[Span]:
             start=max(part.start + shift, span.start),
             end=part.end + shift,
             opening=span.opening if part.start + shift < span.start else part.opening,
-            closing=span.closing if part.end + shift == span.end else part.closing,
+            closing=span.closing if part.end == len(whole) else part.closing,
         )
-        for part in split(span.opening + text[span.start : span.end], size)
+        for part in split(whole, size)
         if part.end + shift > span.start
     ]
 
