@@ -120,7 +120,7 @@ def test_domains_and_dates_narrow_the_rows_and_back_undoes_it(page):
     rows = page.locator("#rows > li")
     search(page, include_domains="docs.python.org")
     expect(rows).to_have_count(10)
-    page.locator("#toggle-filters").click()
+    page.locator("#toggle-filters").press("Enter")
     page.get_by_label("After").fill("2020")
     page.keyboard.press("Enter")
     expect(page.locator("#summary")).to_contain_text("5 rows")
@@ -246,7 +246,7 @@ def test_a_shared_link_asks_before_it_spends(page):
 def test_a_bad_value_is_marked_at_its_field(page):
     page.set_viewport_size(PHONE)
     visit(page)
-    page.locator("#toggle-filters").click()
+    page.locator("#toggle-filters").press("Enter")
     for name, value, message in [
         ("max_results", "abc", "Give a whole number of rows, from 1 to 100."),
         ("deadline", "0", "Give a number of seconds above 0."),
@@ -255,8 +255,8 @@ def test_a_bad_value_is_marked_at_its_field(page):
     ]:
         field = page.locator(f"[name={name}]")
         field.fill(value)
-        page.locator("#toggle-filters").click()
-        page.locator("#submit").click()
+        page.locator("#toggle-filters").press("Enter")
+        page.locator("#submit").press("Enter")
         expect(page.get_by_role("alert")).to_have_text(re.compile(f"^{message}"))
         expect(page.get_by_role("alert")).to_be_in_viewport()
         expect(page.locator("[aria-invalid]")).to_have_attribute("name", name)
@@ -267,9 +267,9 @@ def test_a_bad_value_is_marked_at_its_field(page):
 
 def test_unticking_every_provider_is_no_outage(page):
     visit(page)
-    page.locator("#toggle-filters").click()
+    page.locator("#toggle-filters").press("Enter")
     for box in page.locator("#asked input").all():
-        box.uncheck()
+        box.press("Space")
     expect(page.get_by_role("alert")).to_contain_text("No chosen provider can serve this")
     expect(page.get_by_role("alert")).not_to_contain_text("outage")
     expect(page.locator("[data-provider=serper]")).to_contain_text("excluded")
