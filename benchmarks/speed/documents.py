@@ -32,23 +32,5 @@ def page(size: int) -> bytes:
 
 
 def pdf(size: int) -> bytes:
-    """Ten pages of 50 lines for each unit of size."""
-    pages = [_sentences(number, 50) for number in range(10 * size)]
-    pages[-1][-1] = LAST_WORDS
-    objects = ["<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>", "<</Type/Catalog/Pages 3 0 R>>"]
-    kids = " ".join(f"{5 + 2 * number} 0 R" for number in range(len(pages)))
-    objects.append(
-        f"<</Type/Pages/Count {len(pages)}/Kids[{kids}]/MediaBox[0 0 595 842]"
-        "/Resources<</Font<</F1 1 0 R>>>>>>"
-    )
-    for lines in pages:
-        shown = " ".join(f"({line})'" for line in lines)
-        stream = f"BT /F1 10 Tf 14 TL 60 790 Td {shown} ET"
-        objects.append(f"<</Length {len(stream)}>>\nstream\n{stream}\nendstream")
-        objects.append(f"<</Type/Page/Parent 3 0 R/Contents {len(objects)} 0 R>>")
-    text, index = "%PDF-1.4\n", f"xref\n0 {len(objects) + 1}\n0000000000 65535 f \n"
-    for number, content in enumerate(objects, 1):
-        index += f"{len(text):010} 00000 n \n"
-        text += f"{number} 0 obj\n{content}\nendobj\n"
-    trailer = f"trailer\n<</Size {len(objects) + 1}/Root 2 0 R>>\nstartxref\n{len(text)}\n%%EOF\n"
-    return (text + index + trailer).encode()
+    """About ten pages for each unit of size."""
+    return write_pdf("A report", " ".join([*_sentences(0, 440 * size), LAST_WORDS]))

@@ -15,11 +15,14 @@ def whole_number(name: str, value: object, least: int = 1, most: float = inf) ->
     raise ValueError(f"{name} must be a whole number {allowed}, not {value!r:.80}.")
 
 
-def deadline_seconds(value: object) -> float:
-    """Infinite where there is no deadline. Raises a `ValueError` that names the argument."""
+def deadline_seconds(value: object, *, may_be_past: bool = False) -> float:
+    """Infinite where there is no deadline. Raises a `ValueError` that names the argument.
+
+    A read is often given what is left of a longer task's time, so its deadline `may_be_past`.
+    """
     if value is None:
         return inf
     with suppress(ValueError):
-        if (seconds := float(str(value))) > 0:
-            return min(seconds, _LONGEST_SECONDS)
+        if (seconds := float(str(value))) > (-inf if may_be_past else 0):
+            return min(max(seconds, 0), _LONGEST_SECONDS)
     raise ValueError(f"deadline must be a number of seconds above 0, not {value!r:.80}.")

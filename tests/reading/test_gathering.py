@@ -153,7 +153,7 @@ def test_a_models_empty_urls_mean_a_search(client, stand_ins, row):
     assert names(reply.data) == {"a"}
 
 
-@pytest.mark.parametrize("deadline", [0, -1, float("nan"), True, "soon"])
+@pytest.mark.parametrize("deadline", [float("nan"), True, "soon"])
 def test_every_call_refuses_the_same_deadlines(client, deadline):
     search = client()
     for call in (search.search, search.research, search.extract_content, search.extract_many):
@@ -161,6 +161,11 @@ def test_every_call_refuses_the_same_deadlines(client, deadline):
             call("ff", deadline=deadline)
     with pytest.raises(ValueError, match="deadline"):
         search.check_quote("ff", "words", deadline=deadline)
+
+
+@pytest.mark.parametrize("deadline", [0, -1])
+def test_a_read_with_no_time_left_times_out(client, row, deadline):
+    assert client().extract_content(row("a")["url"], deadline=deadline)["error_type"] == "timeout"
 
 
 def test_every_call_takes_the_same_budgets(client, row):

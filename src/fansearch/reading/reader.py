@@ -80,13 +80,15 @@ class Reader:
         self, url_or_id: str, *, deadline: float | None = None, **options: Any
     ) -> dict[str, Any]:
         """A page or file as Markdown, or why it could not be read."""
-        return await self._extract(url_or_id, deadline_seconds(deadline), **options)
+        return await self._extract(
+            url_or_id, deadline_seconds(deadline, may_be_past=True), **options
+        )
 
     async def extract_many(
         self, urls: Iterable[str], *, deadline: float | None = None, **options: Any
     ) -> list[dict[str, Any]]:
         """One entry for each URL, in order. The deadline is for all of them together."""
-        end = anyio.current_time() + deadline_seconds(deadline)
+        end = anyio.current_time() + deadline_seconds(deadline, may_be_past=True)
         slots = anyio.Semaphore(_AT_ONCE)
 
         async def one(url: str) -> dict[str, Any]:
@@ -129,7 +131,7 @@ class Reader:
         if len(quote) > limits.QUOTE_CHARACTERS:
             raise ValueError(f"quote must be at most {limits.QUOTE_CHARACTERS:,} characters long.")
         try:
-            with within(deadline_seconds(deadline)):
+            with within(deadline_seconds(deadline, may_be_past=True)):
                 source, match = await self._find(url_or_id, quote, fresh)
         except Unreadable as failure:
             verdict = "unknown_source" if failure.error_type == "unknown_source" else "unreachable"
