@@ -1,1 +1,1 @@
-"""How well and how fast pages and PDFs become Markdown. See docs/extraction.md."""
+"""How well and how fast pages and PDFs become Markdown. See benchmarks/README.md."""
