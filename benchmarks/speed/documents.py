@@ -3,6 +3,7 @@
 from itertools import islice
 
 from benchmarks.queries import queries
+from fansearch.testing.demo.pdf import write_pdf
 
 LAST_WORDS = "Here the report ends."
 
