@@ -2,20 +2,17 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from itertools import accumulate
-from typing import Any
 from urllib.parse import quote
 
-from fansearch.hit import MAX_AUTHORS
+from fansearch.hit import MAX_AUTHORS, Row
 from fansearch.query.authors import name_of, plain_words
 from fansearch.query.identifiers import identifier_of
 from fansearch.ranking.identity import arxiv_id, key_id, row_id
 from fansearch.ranking.words import STOP_WORDS
 from fansearch.standing import marks, split_label
 from fansearch.untrusted import one_line
-
-Row = Mapping[str, Any]
 
 _ESCAPES = {sign: f"\\{sign}" for sign in "#$%&_{}"} | {
     "\\": r"\textbackslash{}",

@@ -1,7 +1,7 @@
 """One provider's view of one page or paper: what providers produce and ranking consumes."""
 
 from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from fansearch.standing import Standing
 
@@ -11,6 +11,9 @@ Kind = Literal["web", "papers", "reference"]
 """What a provider covers: the general web, scholarly works, or an encyclopedia."""
 
 Version = Literal["published", "accepted", "preprint"]
+
+Row = dict[str, Any]
+"""A work as callers see it, made from the hits of all providers."""
 
 
 class OpenCopy(NamedTuple):

@@ -6,13 +6,13 @@ from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
 
-from fansearch.hit import Hit
+from fansearch.hit import Hit, Row
 from fansearch.providers.base import Provider
 from fansearch.providers.common.rows import as_paper, iso_date, make_hit
 from fansearch.providers.google_grounded import REDIRECT_PATH
 from fansearch.providers.registry import BUILT_IN, plugins
 from fansearch.query.parse import parse_query
-from fansearch.ranking.listing import Listing, Row
+from fansearch.ranking.listing import Listing
 from fansearch.ranking.pipeline import rank_listings
 from fansearch.setting_types import Weights
 from fansearch.settings import weights_in_environment

@@ -47,7 +47,7 @@ def test_another_program_on_the_port_never_sees_the_query(keyless, stand_ins):
 def test_an_absent_searxng_is_looked_for_again(keyless, stand_ins, monkeypatch):
     search = keyless(stand_ins["searxng"].url)
     with monkeypatch.context() as patch:
-        patch.setattr(Searxng, "recognises", lambda *_: False)
+        patch.setattr(Searxng, "passes_health_check", lambda *_: False)
         search.search("ants")
     assert search.search("bees").providers["searxng"].status == "skipped"
 
@@ -96,7 +96,7 @@ def test_a_searxng_that_has_stopped_is_an_outage(keyless, stand_ins, monkeypatch
     search = keyless(stand_ins["searxng"].url)
     search.search("ants")
     monkeypatch.setattr(state, "RECHECK_SECONDS", 0)
-    monkeypatch.setattr(Searxng, "recognises", lambda *_: False)
+    monkeypatch.setattr(Searxng, "passes_health_check", lambda *_: False)
 
     results = search.search("bees")
 

@@ -206,13 +206,13 @@ def test_a_contact_address_raises_the_rate(ask):
 
 
 def test_searxng_is_identified_at_its_default_address(ask, default_urls):
-    assert ask("searxng").provider.greetings() == []
+    assert ask("searxng").provider.health_checks() == []
     searxng = ask("searxng", settings=Settings(None)).provider
-    assert searxng.greetings()[0].url == "http://localhost:8080/config"
-    assert searxng.recognises(Response(400, b'{"error": "No query"}'))
-    assert searxng.recognises(Response(200, b'{"instance_name": "x", "engines": []}'))
+    assert searxng.health_checks()[0].url == "http://localhost:8080/config"
+    assert searxng.passes_health_check(Response(400, b'{"error": "No query"}'))
+    assert searxng.passes_health_check(Response(200, b'{"instance_name": "x", "engines": []}'))
     for other in (b"OK", b"{}", b"null", b'{"engines": []}', b"<html>SearXNG</html>"):
-        assert not searxng.recognises(Response(200, other))
+        assert not searxng.passes_health_check(Response(200, other))
 
 
 PIECES = """

@@ -172,7 +172,7 @@ def test_gemini_has_a_vertex_route_tokens_and_opaque_links(stand_ins, http):
 def test_searxng_can_be_recognised(stand_ins, http):
     one = stand_ins["searxng"]
     provider = BUILT_IN["searxng"](Settings(**stand_ins.settings))
-    assert provider.recognises(Response(200, http.get(f"{one.url}/config").content))
+    assert provider.passes_health_check(Response(200, http.get(f"{one.url}/config").content))
     assert http.get(f"{one.url}/healthz").text == "OK"
     assert 'content="searxng/' in http.get(one.url).text
     assert one.requests == []

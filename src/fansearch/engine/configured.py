@@ -99,7 +99,7 @@ class EnabledProviders(dict[str, ConfiguredProvider]):
         if (
             settings.fansearch_providers is not None
             or any(provider_class(name).kind == "web" for name in mentioned)
-            or any(it.web and not it.api.greetings() for it in self.values())
+            or any(it.web and not it.api.health_checks() for it in self.values())
         ):
             return None
         kind = BUILT_IN[FALLBACK]

@@ -154,7 +154,7 @@ class Fetch:
     async def _send(self, admission: Admission, http: Request, query: Query) -> StoredPage:
         provider, progress = self._provider, self._progress
         sender = self._runtime.sender(provider.settings)  # first, so that its import takes no slot
-        if provider.api.greetings():
+        if provider.api.health_checks():
             await self._runtime.require_presence(provider)
         async with admission as permit:
             progress.sent_at, progress.on_wire = clock.monotonic(), True

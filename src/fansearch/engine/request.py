@@ -171,7 +171,7 @@ def _choose(
             asked.remove(provider)
             detail = "It is too slow for fast mode; name it in providers to wait for it."
             skipped[provider.name] = Outcome("skipped", "too_slow", detail)
-            fallback = provider if all(other.api.greetings() for other in others) else None
+            fallback = provider if all(other.api.health_checks() for other in others) else None
     if (
         enabled.fallback
         and (chosen is None or FALLBACK in chosen)

@@ -96,8 +96,8 @@ async def is_present(sender: Sender, provider: ConfiguredProvider) -> bool:
     """Whether the program at the provider's default address is the provider. Sends no query."""
     try:
         async with asyncio.timeout(_HEALTH_CHECK_SECONDS):
-            for request in provider.api.greetings():
-                if provider.api.recognises(await sender.send(request)):
+            for request in provider.api.health_checks():
+                if provider.api.passes_health_check(await sender.send(request)):
                     return True
     except SEND_ERRORS as error:
         if isinstance(failure := _as_failure(error, provider), OurFailure):

@@ -172,10 +172,10 @@ class Provider(ABC):
         """Whether the engine may ask this link of an unresolved hit where it redirects."""
         return False
 
-    def greetings(self) -> Sequence[Request]:
+    def health_checks(self) -> Sequence[Request]:
         """Query-free requests to try first, where another program may hold the address."""
         return ()
 
-    def recognises(self, response: Response) -> bool:
-        """Whether the reply to one of `greetings()` came from this provider."""
+    def passes_health_check(self, response: Response) -> bool:
+        """Whether the reply to one of `health_checks()` came from this provider."""
         return True

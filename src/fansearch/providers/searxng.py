@@ -88,12 +88,12 @@ class Searxng(Provider):
             applied -= {"date"}
         return applied if _locale(query) else applied - {"country"}
 
-    def greetings(self) -> list[Request]:
+    def health_checks(self) -> list[Request]:
         """Not /healthz: its "OK" is what many programs say. A front end may hide /config."""
         routes = () if self.configured_url else ("config", "search?format=json")
         return [Request("GET", f"{self.base_url}/{route}", self.headers) for route in routes]
 
-    def recognises(self, response: Response) -> bool:
+    def passes_health_check(self, response: Response) -> bool:
         reply = loads(response.body)
         return isinstance(reply, dict) and (
             ("engines" in reply and ("instance_name" in reply or "safe_search" in reply))

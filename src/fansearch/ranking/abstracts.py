@@ -39,13 +39,13 @@ def best_papers(
     papers = _read(terms, titles, abstract, count, fold(title).split())
     scores = _scores(terms, fold(words), papers)
 
-    def standing(paper: _Paper) -> tuple[int, float]:
+    def best_first(paper: _Paper) -> tuple[int, float]:
         return paper.tier, -scores[paper.place]
 
-    papers.sort(key=standing)
+    papers.sort(key=best_first)
     if any(paper.tier == 2 for paper in papers[:count]):
         _reward_resemblance(papers[:CONTENDERS], scores)
-        papers.sort(key=standing)
+        papers.sort(key=best_first)
     return [paper.place for paper in papers[:count]]
 
 

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from itertools import pairwise
 from math import inf
 
-from fansearch.hit import Hit
+from fansearch.hit import Hit, Row
 from fansearch.query.filters import screen
 from fansearch.query.model import Query
-from fansearch.ranking.listing import Listing, Row
+from fansearch.ranking.listing import Listing
 from fansearch.ranking.merge import merge
 from fansearch.ranking.pipeline import DIGITS
 from fansearch.ranking.tiers import asks_for_title

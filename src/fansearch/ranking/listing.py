@@ -2,11 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
 
-from fansearch.hit import Hit, Kind
-
-Row = dict[str, Any]
+from fansearch.hit import Hit, Kind, Row
 
 
 @dataclass(slots=True)

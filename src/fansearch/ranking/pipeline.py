@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 from operator import attrgetter
 
+from fansearch.hit import Row
 from fansearch.query.filters import date_fit, screen
 from fansearch.query.model import Query
 from fansearch.ranking.formula import FORMULA, Formula
-from fansearch.ranking.listing import Listing, Ranking, Row
+from fansearch.ranking.listing import Listing, Ranking
 from fansearch.ranking.matches import Matches, match
 from fansearch.ranking.merge import merge
 from fansearch.ranking.rows import build_row, page_texts

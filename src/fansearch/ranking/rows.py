@@ -1,8 +1,7 @@
 """A work as the row that callers see, with the best of each of its copies."""
 
-from fansearch.hit import Hit, OpenCopy
+from fansearch.hit import Hit, OpenCopy, Row
 from fansearch.ranking import identity
-from fansearch.ranking.listing import Row
 from fansearch.ranking.work import Copy, Work, own_title
 
 

@@ -98,11 +98,11 @@ def reward_resemblance(ranked: list[Scored], matches: Matches, formula: Formula)
     likeness = []
     for entry, title in zip(contenders, titles, strict=True):
         shared = weight = 0.0
-        for leader, words, standing, size in leaders:
+        for leader, words, lead, size in leaders:
             if leader is not entry:
-                weight += standing
+                weight += lead
                 if not words.isdisjoint(title):
-                    shared += standing * len(words & title) / size
+                    shared += lead * len(words & title) / size
         likeness.append(shared and shared / weight / sqrt(len(title)))
     neutral = sum(likeness) / max(sum(map(bool, titles)), 1)
     for entry, share in zip(contenders, likeness, strict=True):

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from anyio import current_time
 
+from fansearch.hit import Row
 from fansearch.query.parse import parse_query
 from fansearch.ranking.identity import row_id
 from fansearch.ranking.words import fold, positions, terms_of
@@ -17,7 +18,7 @@ from fansearch.reading.fetching.fetcher import Fetcher
 from fansearch.reading.fetching.guard import without_login
 from fansearch.reading.fetching.source import Provenance, Source, within
 from fansearch.reading.fetching.target import Target, Targets, standing_of
-from fansearch.reading.fetching.top_sources import Row, TopSources, sources_wanted
+from fansearch.reading.fetching.top_sources import TopSources, sources_wanted
 from fansearch.reading.passages.preparing import Prepared
 from fansearch.reading.replies import caveats, known, why
 from fansearch.reading.sanitize import sanitized

@@ -8,7 +8,7 @@ from functools import cache, lru_cache, partial
 from typing import overload
 from zlib import crc32
 
-from fansearch.testing.messages import Collection, Row, Search
+from fansearch.testing.messages import Collection, Item, Search
 
 _POOL = 150  # rows that exist for a query
 _FOUND = 100  # of which each provider finds this many
@@ -29,12 +29,12 @@ _FILLER = """
 """
 
 
-def rows(provider: str, search: Search) -> Sequence[Row]:
+def rows(provider: str, search: Search) -> Sequence[Item]:
     """The same for the same words, in an order that is the provider's own."""
     return _Found(search.text, search.collection, _order(provider))
 
 
-class _Found(Sequence[Row]):
+class _Found(Sequence[Item]):
     """Writes only the rows that a page needs."""
 
     def __init__(self, topic: str, collection: Collection, order: list[int]) -> None:
@@ -45,10 +45,10 @@ class _Found(Sequence[Row]):
         return len(self._order)
 
     @overload
-    def __getitem__(self, index: int) -> Row: ...
+    def __getitem__(self, index: int) -> Item: ...
     @overload
-    def __getitem__(self, index: slice) -> Sequence[Row]: ...
-    def __getitem__(self, index: int | slice) -> Row | Sequence[Row]:
+    def __getitem__(self, index: slice) -> Sequence[Item]: ...
+    def __getitem__(self, index: int | slice) -> Item | Sequence[Item]:
         if isinstance(index, slice):
             return [self._row(number) for number in self._order[index]]
         return self._row(self._order[index])
@@ -67,7 +67,7 @@ def _prose() -> list[str]:
 
 
 @lru_cache(maxsize=4096)
-def _row(topic: str, collection: Collection, today: date, number: int) -> Row:
+def _row(topic: str, collection: Collection, today: date, number: int) -> Item:
     seed = crc32(f"{number} {collection} {topic.lower()}".encode())
     words = _prose()[seed % 4096 :][:190]
     slug = "-".join([*re.findall("[a-z0-9]+", topic.lower())[:6], f"{seed:08x}"])

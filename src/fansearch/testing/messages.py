@@ -6,7 +6,7 @@ from typing import Any, Literal, Self
 
 from fansearch import json_codec
 
-Row = Mapping[str, Any]
+Item = Mapping[str, Any]  # one result that a stand-in serves, before it is in a wire format
 Collection = Literal["web", "news", "papers", "encyclopedia"]
 
 

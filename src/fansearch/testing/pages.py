@@ -5,7 +5,7 @@ from html import escape
 from urllib.parse import quote, urldefrag
 
 from fansearch.testing.connection import Connection
-from fansearch.testing.messages import NOT_FOUND, Received, Reply, Row, Search
+from fansearch.testing.messages import NOT_FOUND, Item, Received, Reply, Search
 from fansearch.testing.stand_in import Source
 
 _MOST_PAGES = 20_000
@@ -17,9 +17,9 @@ class Pages:
     def __init__(self, origin: str, source: Source) -> None:
         self._origin = origin
         self._source = source
-        self._by_path: dict[str, Row] = {}
+        self._by_path: dict[str, Item] = {}
 
-    def rows(self, provider: str, search: Search) -> Sequence[Row]:
+    def rows(self, provider: str, search: Search) -> Sequence[Item]:
         rows = self._source(provider, search)
         return [self._moved(row) for row in rows] if search.collection in ("web", "news") else rows
 
@@ -27,7 +27,7 @@ class Pages:
         row = self._by_path.get(request.path)
         connection.send(_page(row) if row else NOT_FOUND)
 
-    def _moved(self, row: Row) -> Row:
+    def _moved(self, row: Item) -> Item:
         path = quote(urldefrag(row["url"]).url.removeprefix("https:/"))
         self._by_path.pop(path, None)
         self._by_path[path] = row
@@ -36,7 +36,7 @@ class Pages:
         return {**row, "url": self._origin + path}
 
 
-def _page(row: Row) -> Reply:
+def _page(row: Item) -> Reply:
     title = escape(row["title"])
     text = "".join(f"<p>{escape(paragraph)}</p>" for paragraph in row["text"].split("\n\n"))
     return Reply.html(title, f"<main><article><h1>{title}</h1>{text}</article></main>")

@@ -8,11 +8,11 @@ from fansearch.testing import generated
 from fansearch.testing.connection import Connection
 from fansearch.testing.faults import Fault, checked, inflict
 from fansearch.testing.formats.base import Format
-from fansearch.testing.messages import Received, Reply, Row, Search
+from fansearch.testing.messages import Item, Received, Reply, Search
 
 Delay = float | Callable[[Received], float]
 Faults = Fault | Callable[[Received], Fault | None] | None
-Source = Callable[[str, Search], Sequence[Row]]  # a provider's name and a search, to all its rows
+Source = Callable[[str, Search], Sequence[Item]]  # a provider's name and a search, to all its rows
 
 _USUAL_COUNT = 10
 _OTHER_TOPIC = "discount mattress clearance"
@@ -23,8 +23,8 @@ class StandIn:
         self.name = wire.name
         self.url = wire.origin
         self.delay = delay
-        self.rows: Sequence[Row] | None = None
-        self.index: Sequence[Row] | None = None  # searched, whereas `rows` answer any query
+        self.rows: Sequence[Item] | None = None
+        self.index: Sequence[Item] | None = None  # searched, whereas `rows` answer any query
         self.requests: list[Received] = []
         self.other_requests: list[Received] = []
         self.request_count = 0
@@ -112,7 +112,7 @@ class StandIn:
         if refusal := self._wire.refusal(request, fault):
             return refusal
         count = _USUAL_COUNT if search.count is None else search.count
-        rows: Sequence[Row]
+        rows: Sequence[Item]
         if fault == "empty":
             rows = []
         elif fault == "off_topic":

@@ -7,9 +7,10 @@ from functools import partial
 from ada_url import URL
 from cachetools import LRUCache, TTLCache
 
+from fansearch.hit import Row
 from fansearch.query.identifiers import Identifier
 from fansearch.reading.fetching.cache import SourceCache
-from fansearch.reading.fetching.paper import LastRead, PaperRead, Row
+from fansearch.reading.fetching.paper import LastRead, PaperRead
 from fansearch.reading.fetching.source import Loader, Provenance, Source
 from fansearch.reading.fetching.target import Target
 

@@ -6,13 +6,13 @@ from collections.abc import Awaitable, Callable, Iterable
 from contextlib import suppress
 from copy import copy
 from dataclasses import replace
-from typing import Any, NamedTuple, Self
+from typing import NamedTuple, Self
 
 import anyio
 from ada_url import URL
 
 from fansearch.errors import SearchUnavailable
-from fansearch.hit import OpenCopy, Version
+from fansearch.hit import OpenCopy, Row, Version
 from fansearch.query.identifiers import Identifier, parse_identifier
 from fansearch.ranking.identity import arxiv_pdf
 from fansearch.reading.document import Document, Unreadable
@@ -23,7 +23,6 @@ from fansearch.reading.passages.links import without_links
 from fansearch.reading.sanitize import sanitized
 from fansearch.standing import MARKS, Standing, split_label
 
-Row = dict[str, Any]
 LookUp = Callable[[Identifier], Awaitable[Row]]
 
 _PDF = "application/pdf"

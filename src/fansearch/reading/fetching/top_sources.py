@@ -8,13 +8,13 @@ from typing import TYPE_CHECKING, Any, Generic, Self, TypeVar
 
 from anyio import current_time
 
+from fansearch.hit import Row
 from fansearch.reading.document import Unreadable
 
 if TYPE_CHECKING:
     from fansearch.live_search import LiveSearch
 
 T = TypeVar("T")
-Row = dict[str, Any]
 
 _HEDGE_SECONDS = 3.0  # then the next row is read too, though the slow one may still finish first
 _QUICK_SECONDS = 0.2

@@ -7,8 +7,8 @@ from fansearch.reading.html.about.dates import shown_date
 from fansearch.reading.html.about.forwarding import forwards_to
 from fansearch.reading.html.about.held import add_held_text
 from fansearch.reading.html.about.metadata import Metadata
-from fansearch.reading.html.about.obstacles import A_NOTICE, Obstacles, is_scripted
 from fansearch.reading.html.about.prompts import Prompt
+from fansearch.reading.html.about.walls import A_NOTICE, WallDetector, is_scripted
 from fansearch.reading.html.content.aside import has_comments, set_aside
 from fansearch.reading.html.content.choosing import main_content
 from fansearch.reading.html.dom import Element, Tree, decode_text, parse, render, text_of
@@ -39,9 +39,9 @@ def read_html(
     author = about.author(content.element)
     published = about.published() or shown_date(content, genre == "discussion")
 
-    obstacles = Obstacles(original)
-    wall = obstacles.wall(content, about.tab_title, heading, prompt)
-    is_shell = obstacles.is_shell(content)
+    detector = WallDetector(original)
+    wall = detector.wall(content, about.tab_title, heading, prompt)
+    is_shell = detector.is_shell(content)
     target = forwards_to(tree, content, url, is_shell)
     if wall or add_held_text(content, title, original) > A_NOTICE:
         target, is_shell = None, False

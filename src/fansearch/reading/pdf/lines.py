@@ -8,7 +8,7 @@ from itertools import pairwise
 from fansearch.reading.markup import END, LOWERED, RAISED, with_scripts
 from fansearch.reading.pdf import direction
 from fansearch.reading.pdf.glyphs import BROKEN, with_accents
-from fansearch.reading.pdf.model import Box, Font, Line, Word
+from fansearch.reading.pdf.model import Font, Line, Word
 
 BULLET = re.compile(r"[•●○◦▪■□‣∙·\uf0a7\uf0b7\uf0d8\uf0fc]")
 MARKER = re.compile(rf"{BULLET.pattern}|[-–*]|\(?(?:\d{{1,3}}|[a-z])[.)]|\[\w+\]")
@@ -135,10 +135,6 @@ def phrases(line: Line, gap: float) -> list[Line]:
             parts.append([])
         parts[-1].append(word)
     return parts
-
-
-def box_of(line: Line) -> Box:
-    return Box.around(word.box for word in line)
 
 
 def bare_text(words: list[Word]) -> str:

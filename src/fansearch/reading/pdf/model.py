@@ -77,7 +77,7 @@ class Word:
 
 
 Line = list[Word]
-Row = list[list[Word]]  # a table's cells
+TableRow = list[list[Word]]  # a table's cells
 
 
 @dataclass(slots=True, eq=False)
@@ -85,7 +85,7 @@ class Block:
     """A paragraph, a heading or a table."""
 
     lines: list[Line] = field(default_factory=list)
-    rows: list[Row] = field(default_factory=list)
+    rows: list[TableRow] = field(default_factory=list)
     level: int = 0  # of a heading
 
     @property

@@ -18,7 +18,7 @@ from fansearch.ranking.words import STOP_WORDS, stem
 from fansearch.testing.demo import python_docs, samples
 from fansearch.testing.demo.section import Section
 from fansearch.testing.formats.boolean import has
-from fansearch.testing.messages import Row, Search
+from fansearch.testing.messages import Item, Search
 
 _WORD = re.compile(r"[^\W_]+")
 _IGNORED = {stem(word) for word in STOP_WORDS.difference(keyword.kwlist)}
@@ -37,7 +37,7 @@ class _Entry:
     length: int
 
 
-def rows(provider: str, search: Search) -> Sequence[Row]:
+def rows(provider: str, search: Search) -> Sequence[Item]:
     """The best section of each page that matches the words, and passes the filters."""
     terms = set(_stems(search.text)) - _IGNORED
     terms = terms - {"python"} or terms  # every page is about that
@@ -95,7 +95,7 @@ def _ranked(provider: str, terms: set[str]) -> list[_Entry]:
     return sorted(matches, key=score, reverse=True)
 
 
-def _as_row(section: Section, terms: set[str]) -> Row:
+def _as_row(section: Section, terms: set[str]) -> Item:
     paragraphs = [part for part in section.text.split("\n\n") if not part.startswith("## ")]
     best = max(range(len(paragraphs)), key=lambda at: len(terms & set(_stems(paragraphs[at]))))
     return {

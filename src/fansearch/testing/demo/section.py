@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from fansearch.testing.messages import Collection, Row
+from fansearch.testing.messages import Collection, Item
 
 
 @dataclass(frozen=True, slots=True)
@@ -14,4 +14,4 @@ class Section:
     title: str
     text: str  # a paragraph that starts with "## " is a heading
     collection: Collection = "web"
-    facts: Row = field(default_factory=dict)  # further fields of its row, such as `published`
+    facts: Item = field(default_factory=dict)  # further fields of its row, such as `published`

@@ -9,7 +9,7 @@ from typing import ClassVar
 
 from fansearch.testing.formats import boolean, fields
 from fansearch.testing.formats.base import Errors, Format
-from fansearch.testing.messages import Received, Reply, Row, Search
+from fansearch.testing.messages import Item, Received, Reply, Search
 
 _ID = re.compile(r"(?:\d{4}\.\d{4,5}|[a-z-]+(?:\.[A-Z]{2})?/\d{7})(?:v\d+)?")
 _DATES = re.compile(r"\[(\d{8})\d* TO (\d{8})\d*]")
@@ -45,12 +45,12 @@ class Arxiv(Format):
         wanted = search.text.partition(" ANDNOT ")[0]
         return replace(search, text=boolean.words_of(wanted))
 
-    def matches(self, request: Received, row: Row) -> bool:
+    def matches(self, request: Received, row: Item) -> bool:
         if not (ids := request.params.get("id_list")):
             return _parse(request.params["search_query"])(row)
         return any(paper in (_id(row), re.sub(r"v\d+$", "", _id(row))) for paper in ids.split(","))
 
-    def reply(self, request: Received, search: Search, rows: Sequence[Row], total: int) -> Reply:
+    def reply(self, request: Received, search: Search, rows: Sequence[Item], total: int) -> Reply:
         if request.params.get("id_list"):
             rows = [row for row in rows if self.matches(request, row)]
             total = len(rows)
@@ -87,7 +87,7 @@ def _term(term: str) -> boolean.Test:
     raise ValueError(f"Invalid term: {term}")
 
 
-def _field(row: Row, name: str) -> str:
+def _field(row: Item, name: str) -> str:
     texts = {
         "ti": row.get("title"),
         "abs": fields.long_text(row),
@@ -106,13 +106,13 @@ def _tag(name: str, text: object) -> str:
     return "" if text is None else f"    <{name}>{escape(str(text), quote=False)}</{name}>\n"
 
 
-def _id(row: Row) -> str:
+def _id(row: Item) -> str:
     # No real id has the month 00.
     made_up = f"{fields.number(row) // 10**5 % 100:02}00.{fields.number(row) % 10**5:05}v1"
     return str(row.get("url")).partition("arxiv.org/abs/")[2] or made_up
 
 
-def _entry(row: Row) -> str:
+def _entry(row: Item) -> str:
     paper = escape(_id(row))
     published = fields.dated(row, f"{fields.ISO}Z")
     return "".join(

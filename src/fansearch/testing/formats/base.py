@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import ClassVar
 
 from fansearch.testing.faults import Fault
-from fansearch.testing.messages import NOT_FOUND, Received, Reply, Row, Search
+from fansearch.testing.messages import NOT_FOUND, Item, Received, Reply, Search
 
 Errors = Mapping[Fault, tuple[int, str]]
 
@@ -40,14 +40,14 @@ class Format(ABC):
         """The search in a request, or None for any other route. A ValueError is a 400."""
 
     @abstractmethod
-    def reply(self, request: Received, search: Search, rows: Sequence[Row], total: int) -> Reply:
+    def reply(self, request: Received, search: Search, rows: Sequence[Item], total: int) -> Reply:
         """One page of rows, out of `total`."""
 
-    def matches(self, request: Received, row: Row) -> bool:
+    def matches(self, request: Received, row: Item) -> bool:
         """Whether the provider would find this row. One that matches loosely finds any."""
         return True
 
-    def admitted(self, request: Received, rows: Sequence[Row]) -> Sequence[Row]:
+    def admitted(self, request: Received, rows: Sequence[Item]) -> Sequence[Item]:
         """The rows that pass the request's filters, where the stand-in applies any."""
         return rows
 

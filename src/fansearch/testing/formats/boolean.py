@@ -5,9 +5,9 @@ from collections.abc import Callable
 
 from fansearch.ranking.words import STOP_WORDS, fold, stem
 from fansearch.testing.formats import fields
-from fansearch.testing.messages import Row
+from fansearch.testing.messages import Item
 
-Test = Callable[[Row], bool]
+Test = Callable[[Item], bool]
 
 _TOKEN = re.compile(r'[()]|\w+:\[[^]]*]|(?:\w+:)?"[^"]*"|[^\s()"]+|"')
 
@@ -53,7 +53,7 @@ def has(text: str, words: str) -> bool:
     return STOP_WORDS.issuperset(wanted) or _stems(words) in _stems(text)
 
 
-def whole_text(row: Row) -> str:
+def whole_text(row: Item) -> str:
     return f"{row.get('title') or ''} {fields.long_text(row)}"
 
 

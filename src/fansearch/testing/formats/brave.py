@@ -7,7 +7,7 @@ from typing import ClassVar
 
 from fansearch.testing.formats import fields
 from fansearch.testing.formats.base import Errors, Format
-from fansearch.testing.messages import Collection, Received, Reply, Row, Search
+from fansearch.testing.messages import Collection, Item, Received, Reply, Search
 
 _COLLECTIONS: dict[str, Collection] = {"web/search": "web", "news/search": "news"}
 _QUOTA = "Request quota limit exceeded for plan"
@@ -33,7 +33,7 @@ class Brave(Format):
         start = int(request.params.get("offset", 0)) * count
         return Search(request.params["q"], collection, start, count)
 
-    def reply(self, request: Received, search: Search, rows: Sequence[Row], total: int) -> Reply:
+    def reply(self, request: Received, search: Search, rows: Sequence[Item], total: int) -> Reply:
         marked = "" if request.params.get("text_decorations") in ("false", "0") else search.text
         results = [
             fields.present(

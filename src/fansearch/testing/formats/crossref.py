@@ -8,7 +8,7 @@ from urllib.parse import unquote
 
 from fansearch.testing.formats import boolean, fields
 from fansearch.testing.formats.base import Format
-from fansearch.testing.messages import Received, Reply, Row, Search
+from fansearch.testing.messages import Item, Received, Reply, Search
 
 _LONGEST_FILTER = 4000
 _FILTERS = {"doi", "type", "from-pub-date", "until-pub-date"}
@@ -49,7 +49,7 @@ class Crossref(Format):
         )
         return Search(text, "papers", int(params.get("offset", 0)), int(params.get("rows", 20)))
 
-    def matches(self, request: Received, row: Row) -> bool:
+    def matches(self, request: Received, row: Item) -> bool:
         asked = fields.filters(request)
         names = request.params.get("query.author", "").split()
         words = request.params.get("query", "").split() if "doi" in asked else []
@@ -60,12 +60,12 @@ class Crossref(Format):
             and (not words or any(boolean.has(boolean.whole_text(row), word) for word in words))
         )
 
-    def admitted(self, request: Received, rows: Sequence[Row]) -> Sequence[Row]:
+    def admitted(self, request: Received, rows: Sequence[Item]) -> Sequence[Item]:
         if dois := fields.filters(request).get("doi"):
             rows = [row for row in rows if (fields.doi(row) or "").lower() in dois]
         return fields.most_cited(rows) if "sort" in request.params else rows
 
-    def reply(self, request: Received, search: Search, rows: Sequence[Row], total: int) -> Reply:
+    def reply(self, request: Received, search: Search, rows: Sequence[Item], total: int) -> Reply:
         select = request.params.get("select")
         with_references = not select or "reference" in select.split(",")
         message = {
@@ -91,7 +91,7 @@ class Crossref(Format):
         return Reply.json({"status": "failed", **failure}, status)
 
 
-def _work(row: Row, with_references: bool) -> dict[str, Any]:
+def _work(row: Item, with_references: bool) -> dict[str, Any]:
     doi = fields.doi(row) or f"10.5555/{fields.number(row):08x}"
     when = fields.moment(row)
     issued = {"date-parts": [[when.year, when.month, when.day] if when else [None]]}

@@ -7,7 +7,7 @@ from urllib.parse import parse_qsl, quote
 
 from fansearch.testing.formats import fields
 from fansearch.testing.formats.base import Errors, Format
-from fansearch.testing.messages import Received, Reply, Row, Search
+from fansearch.testing.messages import Item, Received, Reply, Search
 
 _CHALLENGE = (202, "Please confirm that a person made this search.")
 
@@ -22,7 +22,7 @@ class DuckDuckGo(Format):
         form = request.params | dict(parse_qsl(request.body.decode()))
         return Search(form["q"], start=int(form.get("s", 0)))
 
-    def reply(self, request: Received, search: Search, rows: Sequence[Row], total: int) -> Reply:
+    def reply(self, request: Received, search: Search, rows: Sequence[Item], total: int) -> Reply:
         found = "".join(_result(row, search.text) for row in rows)
         content = found or '<div class="no-results">No results.</div>'
         title = f"{escape(search.text)} at DuckDuckGo"
@@ -34,7 +34,7 @@ class DuckDuckGo(Format):
         return Reply.html("DuckDuckGo", body, status)
 
 
-def _result(row: Row, query: str) -> str:
+def _result(row: Item, query: str) -> str:
     link = f"//duckduckgo.com/l/?uddg={quote(row.get('url') or '', safe='')}"
     title = escape(row.get("title") or "")
     snippet = fields.highlighted(row, query, "<b>{}</b>".format)

@@ -9,7 +9,7 @@ from typing import Any
 from fansearch.testing.formats import boolean, fields
 from fansearch.testing.formats.base import Format
 from fansearch.testing.formats.citations import Citations
-from fansearch.testing.messages import Received, Reply, Row, Search
+from fansearch.testing.messages import Item, Received, Reply, Search
 
 _LONGEST_QUERY = 1500
 _MOST_ROWS = 1000
@@ -42,16 +42,16 @@ class EuropePmc(Format):
         wanted = _FIELDED.sub("", search.text.partition(" NOT ")[0])
         return replace(search, text=boolean.words_of(wanted))
 
-    def matches(self, request: Received, row: Row) -> bool:
+    def matches(self, request: Received, row: Item) -> bool:
         return self._parse(request.params["query"])(row)
 
-    def admitted(self, request: Received, rows: Sequence[Row]) -> Sequence[Row]:
+    def admitted(self, request: Received, rows: Sequence[Item]) -> Sequence[Item]:
         if _BY_ID.match(request.params["query"]):
             rows = [row for row in rows if self.matches(request, row)]
             self._citations.give_out(rows)
         return fields.most_cited(rows) if request.params.get("sort") == "CITED desc" else rows
 
-    def reply(self, request: Received, search: Search, rows: Sequence[Row], total: int) -> Reply:
+    def reply(self, request: Received, search: Search, rows: Sequence[Item], total: int) -> Reply:
         is_core = request.params.get("resultType") == "core"
         records = [_short(row) | (_full(row) if is_core else {}) for row in rows]
         asked = {"queryString": search.text, "pageSize": search.count}
@@ -89,16 +89,16 @@ class EuropePmc(Format):
         raise ValueError(f"Invalid term: {term}")
 
 
-def _pmid(row: Row) -> str:
+def _pmid(row: Item) -> str:
     return str(row.get("pmid") or fields.number(row) % 10**8)
 
 
-def _name_forms(row: Row) -> list[str]:
+def _name_forms(row: Item) -> list[str]:
     names = row.get("authors") or ()
     return [*names, *(f"{name.rpartition(' ')[2]} {name[0]}" for name in names)]
 
 
-def _short(row: Row) -> dict[str, Any]:
+def _short(row: Item) -> dict[str, Any]:
     names = _name_forms(row)[len(row.get("authors") or ()) :]
     return {
         "id": _pmid(row),
@@ -114,7 +114,7 @@ def _short(row: Row) -> dict[str, Any]:
     }
 
 
-def _full(row: Row) -> dict[str, Any]:
+def _full(row: Item) -> dict[str, Any]:
     people = [name.rpartition(" ") for name in row.get("authors") or ()]
     authors = [
         {"fullName": f"{last} {first[:1]}".strip(), "firstName": first, "lastName": last}

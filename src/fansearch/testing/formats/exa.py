@@ -5,7 +5,7 @@ from typing import Any, ClassVar
 
 from fansearch.testing.formats import fields
 from fansearch.testing.formats.base import Errors, Format
-from fansearch.testing.messages import Collection, Received, Reply, Row, Search
+from fansearch.testing.messages import Collection, Item, Received, Reply, Search
 
 _COLLECTIONS: dict[str, Collection] = {"news": "news", "publication": "papers"}
 _OTHER_CATEGORIES = (None, "company", "personal site", "financial report", "people")
@@ -26,7 +26,7 @@ class Exa(Format):
         query, count = asked["query"], int(asked.get("numResults", 10))
         return Search(query, _COLLECTIONS.get(asked.get("category"), "web"), count=count)
 
-    def reply(self, request: Received, search: Search, rows: Sequence[Row], total: int) -> Reply:
+    def reply(self, request: Received, search: Search, rows: Sequence[Item], total: int) -> Reply:
         contents = request.json.get("contents", {})
         results = [
             fields.present(

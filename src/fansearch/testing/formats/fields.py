@@ -6,7 +6,7 @@ from html import escape
 from typing import Any
 from zlib import crc32
 
-from fansearch.testing.messages import Received, Row
+from fansearch.testing.messages import Item, Received
 
 ISO = "%Y-%m-%dT%H:%M:%S"
 GOOGLE = "%b %d, %Y"
@@ -17,7 +17,7 @@ def present(**fields: Any) -> dict[str, Any]:
     return {name: value for name, value in fields.items() if value is not None}
 
 
-def moment(row: Row) -> datetime | None:
+def moment(row: Item) -> datetime | None:
     try:
         when = datetime.fromisoformat(str(row.get("published")))
     except ValueError:
@@ -25,40 +25,40 @@ def moment(row: Row) -> datetime | None:
     return when.astimezone(UTC) if when.tzinfo else when
 
 
-def dated(row: Row, layout: str) -> Any:
+def dated(row: Item, layout: str) -> Any:
     """The date in a provider's layout. One that is not ISO, such as "3 days ago", is kept."""
     when = moment(row)
     return when.strftime(layout) if when else row.get("published")
 
 
-def year(row: Row) -> int | None:
+def year(row: Item) -> int | None:
     when = moment(row)
     return when.year if when else None
 
 
-def host(row: Row) -> str:
+def host(row: Item) -> str:
     return str(row.get("url", "")).partition("//")[2].partition("/")[0]
 
 
-def long_text(row: Row) -> str:
+def long_text(row: Item) -> str:
     return str(row.get("text") or row.get("snippet") or "")
 
 
-def number(row: Row) -> int:
+def number(row: Item) -> int:
     """A repeatable stand-in for the provider's own id."""
     return crc32(f"{row.get('title')} {row.get('url')}".encode())
 
 
-def doi(row: Row) -> str | None:
+def doi(row: Item) -> str | None:
     return row.get("doi") or str(row.get("url")).partition("//doi.org/")[2] or None
 
 
-def byline(row: Row) -> str:
+def byline(row: Item) -> str:
     source = ", ".join(str(part) for part in (row.get("venue"), year(row)) if part)
     return f"{', '.join(row.get('authors') or ())} - {source}"
 
 
-def highlighted(row: Row, query: str, mark: Callable[[str], str]) -> str:
+def highlighted(row: Item, query: str, mark: Callable[[str], str]) -> str:
     """The snippet as markup, with the query's words marked."""
     wanted = set(query.lower().split())
     words = escape(row.get("snippet") or "").split(" ")
@@ -72,7 +72,7 @@ def selected(record: dict[str, Any], select: str | None) -> dict[str, Any]:
     )
 
 
-def names(row: Row) -> str:
+def names(row: Item) -> str:
     return " ".join(row.get("authors") or ())
 
 
@@ -85,7 +85,7 @@ def filters(request: Received) -> dict[str, list[str]]:
     return found
 
 
-def is_between(row: Row, first: Sequence[str] | None, last: Sequence[str] | None) -> bool:
+def is_between(row: Item, first: Sequence[str] | None, last: Sequence[str] | None) -> bool:
     """Whether the row's day meets every bound, each of which is an ISO date."""
     day = dated(row, "%Y-%m-%d")
     if not day:
@@ -93,5 +93,5 @@ def is_between(row: Row, first: Sequence[str] | None, last: Sequence[str] | None
     return all(it <= day for it in first or ()) and all(day <= it for it in last or ())
 
 
-def most_cited(rows: Sequence[Row]) -> list[Row]:
+def most_cited(rows: Sequence[Item]) -> list[Item]:
     return sorted(rows, key=lambda row: -(row.get("citations") or 0))

@@ -12,7 +12,7 @@ from urllib.parse import quote, quote_plus
 from fansearch.providers.common.rows import dig
 from fansearch.testing.formats import fields
 from fansearch.testing.formats.base import Errors, Format
-from fansearch.testing.messages import NOT_FOUND, Collection, Received, Reply, Row, Search
+from fansearch.testing.messages import NOT_FOUND, Collection, Item, Received, Reply, Search
 
 _REDIRECT = "/grounding-api-redirect/"
 _ROUTE = re.compile(
@@ -57,7 +57,7 @@ class Gemini(Format):
         collection: Collection = "news" if prompt.startswith("Search the news") else "web"
         return Search(wrapped[1] if wrapped else prompt, collection, dates=dates)
 
-    def reply(self, request: Received, search: Search, rows: Sequence[Row], total: int) -> Reply:
+    def reply(self, request: Received, search: Search, rows: Sequence[Item], total: int) -> Reply:
         query = self.plain(search).text
         sentences = [row.get("snippet") or row.get("title") or "" for row in rows]
         answer = " ".join(sentences) or "The search found nothing."
@@ -103,7 +103,7 @@ class Gemini(Format):
             return NOT_FOUND
         return Reply(302, b"", {"Location": quote(target, punctuation)}) if target else NOT_FOUND
 
-    def _chunk(self, row: Row) -> dict[str, Any]:
+    def _chunk(self, row: Item) -> dict[str, Any]:
         if not row.get("url"):
             return {}
         # The link holds its own target, so that nothing is remembered; padded to a real length.

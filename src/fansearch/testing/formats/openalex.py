@@ -9,12 +9,12 @@ from typing import Any, ClassVar
 from fansearch.testing.formats import boolean, fields
 from fansearch.testing.formats.base import Errors, Format
 from fansearch.testing.formats.citations import Citations
-from fansearch.testing.messages import Received, Reply, Row, Search
+from fansearch.testing.messages import Item, Received, Reply, Search
 
 _LONGEST_SEARCH = 1500
 _MOST_ROWS = 100
 _OWN_ID = re.compile(r"w\d+")
-_BY_ID: dict[str, Callable[[Row], object]] = {
+_BY_ID: dict[str, Callable[[Item], object]] = {
     "doi": fields.doi,
     "ids.pmid": lambda row: row.get("pmid"),
     "ids.pmcid": lambda row: str(row.get("pmcid")).removeprefix("PMC"),
@@ -70,7 +70,7 @@ class OpenAlex(Format):
     def plain(self, search: Search) -> Search:
         return replace(search, text=boolean.words_of(search.text.partition(" NOT ")[0]))
 
-    def matches(self, request: Received, row: Row) -> bool:
+    def matches(self, request: Received, row: Item) -> bool:
         asked, known = fields.filters(request), self._citations
         names = " ".join(asked.get("raw_author_name.search", ())).split()
         dates = asked.get("from_publication_date"), asked.get("to_publication_date")
@@ -84,14 +84,14 @@ class OpenAlex(Format):
             )
         )
 
-    def admitted(self, request: Received, rows: Sequence[Row]) -> Sequence[Row]:
+    def admitted(self, request: Received, rows: Sequence[Item]) -> Sequence[Item]:
         for name, values in fields.filters(request).items():
             if name in _BY_ID:
                 rows = [row for row in rows if str(_BY_ID[name](row)).lower() in values]
                 self._citations.give_out(rows)
         return fields.most_cited(rows) if "sort" in request.params else rows
 
-    def reply(self, request: Received, search: Search, rows: Sequence[Row], total: int) -> Reply:
+    def reply(self, request: Received, search: Search, rows: Sequence[Item], total: int) -> Reply:
         works = [fields.selected(_work(row), request.params.get("select")) for row in rows]
         return Reply.json({"meta": {"count": total, "per_page": search.count}, "results": works})
 
@@ -109,11 +109,11 @@ def _term(words: str) -> boolean.Test:
     return lambda row: boolean.has(boolean.whole_text(row), words)
 
 
-def _own_id(row: Row) -> str:
+def _own_id(row: Item) -> str:
     return f"W0{fields.number(row)}"
 
 
-def _work(row: Row) -> dict[str, Any]:
+def _work(row: Item) -> dict[str, Any]:
     positions: dict[str, list[int]] = {}
     for position, word in enumerate(fields.long_text(row).split()):
         positions.setdefault(word, []).append(position)

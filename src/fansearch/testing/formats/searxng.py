@@ -7,7 +7,7 @@ from urllib.parse import parse_qsl
 
 from fansearch.testing.formats import fields
 from fansearch.testing.formats.base import Errors, Format
-from fansearch.testing.messages import HTML, NOT_FOUND, Collection, Received, Reply, Row, Search
+from fansearch.testing.messages import HTML, NOT_FOUND, Collection, Item, Received, Reply, Search
 
 _CATEGORIES: dict[Collection, str] = {"web": "general", "news": "news", "papers": "science"}
 _COLLECTIONS = {category: collection for collection, category in _CATEGORIES.items()}
@@ -37,7 +37,7 @@ class Searxng(Format):
         start = (int(form.get("pageno", 1)) - 1) * 10
         return Search(form["q"], collection, start, dates={"recency": form.get("time_range")})
 
-    def reply(self, request: Received, search: Search, rows: Sequence[Row], total: int) -> Reply:
+    def reply(self, request: Received, search: Search, rows: Sequence[Item], total: int) -> Reply:
         results = [_result(row, at, search.collection) for at, row in enumerate(rows, 1)]
         return _envelope(search.text, results, [])
 
@@ -66,7 +66,7 @@ def _envelope(query: str, results: list[dict[str, Any]], failed: list[list[str]]
     )
 
 
-def _result(row: Row, position: int, collection: Collection) -> dict[str, Any]:
+def _result(row: Item, position: int, collection: Collection) -> dict[str, Any]:
     return dict.fromkeys(_UNUSED, "") | {
         "template": "paper.html" if collection == "papers" else "default.html",
         "content": row.get("snippet") or "",

@@ -5,7 +5,7 @@ from typing import Any, ClassVar
 
 from fansearch.testing.formats import fields, google
 from fansearch.testing.formats.base import Errors, Format
-from fansearch.testing.messages import Collection, Received, Reply, Row, Search
+from fansearch.testing.messages import Collection, Item, Received, Reply, Search
 
 _COLLECTIONS: dict[str, Collection] = {"search": "web", "news": "news", "scholar": "papers"}
 
@@ -27,7 +27,7 @@ class Serper(Format):
         start = (int(asked.get("page", 1)) - 1) * count
         return Search(query, collection, start, count, google.dates(asked.get("tbs", "")))
 
-    def reply(self, request: Received, search: Search, rows: Sequence[Row], total: int) -> Reply:
+    def reply(self, request: Received, search: Search, rows: Sequence[Item], total: int) -> Reply:
         items = [_item(row, at, search.collection) for at, row in enumerate(rows, 1)]
         echo = request.json | {"type": request.path.rpartition("/")[2], "engine": "google"}
         section = "news" if search.collection == "news" else "organic"
@@ -37,7 +37,7 @@ class Serper(Format):
         return Reply.json({"message": message, "statusCode": status}, status)
 
 
-def _item(row: Row, position: int, collection: Collection) -> dict[str, Any]:
+def _item(row: Item, position: int, collection: Collection) -> dict[str, Any]:
     item = fields.present(title=row.get("title"), link=row.get("url"), snippet=row.get("snippet"))
     if collection == "papers":
         return item | fields.present(

@@ -6,7 +6,7 @@ from typing import Any, ClassVar
 
 from fansearch.testing.formats import fields, google
 from fansearch.testing.formats.base import Errors, Format
-from fansearch.testing.messages import Collection, Received, Reply, Row, Search
+from fansearch.testing.messages import Collection, Item, Received, Reply, Search
 
 _COLLECTIONS: dict[str, Collection] = {"search": "web", "news": "news", "scholar": "papers"}
 _FEED_LENGTH = 50
@@ -32,7 +32,7 @@ class Serply(Format):
         dates = google.dates(params.get("tbs", ""))
         return Search(params["q"], collection, int(params.get("start", 0)), count, dates)
 
-    def reply(self, request: Received, search: Search, rows: Sequence[Row], total: int) -> Reply:
+    def reply(self, request: Received, search: Search, rows: Sequence[Item], total: int) -> Reply:
         if _route(request) == "news":
             feed = {"title": f"{search.text} - Google News"}
             return Reply.json({"feed": feed, "entries": [_entry(row) for row in rows]})
@@ -60,7 +60,7 @@ def _route(request: Received) -> str:
     return request.path.rpartition("/v1/")[2].rstrip("/")
 
 
-def _result(row: Row, position: int) -> dict[str, Any]:
+def _result(row: Item, position: int) -> dict[str, Any]:
     return fields.present(
         title=row.get("title"),
         link=row.get("url"),
@@ -74,7 +74,7 @@ def _result(row: Row, position: int) -> dict[str, Any]:
     )
 
 
-def _entry(row: Row) -> dict[str, Any]:
+def _entry(row: Item) -> dict[str, Any]:
     publisher = row.get("venue") or fields.host(row)
     title, link = row.get("title") or "", row.get("url") or ""
     return fields.present(
@@ -86,7 +86,7 @@ def _entry(row: Row) -> dict[str, Any]:
     )
 
 
-def _article(row: Row) -> dict[str, Any]:
+def _article(row: Item) -> dict[str, Any]:
     byline = fields.byline(row)
     return fields.present(
         title=row.get("title"),

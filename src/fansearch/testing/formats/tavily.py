@@ -5,7 +5,7 @@ from typing import ClassVar
 
 from fansearch.testing.formats import fields
 from fansearch.testing.formats.base import Errors, Format
-from fansearch.testing.messages import Received, Reply, Row, Search
+from fansearch.testing.messages import Item, Received, Reply, Search
 
 
 class Tavily(Format):
@@ -25,12 +25,12 @@ class Tavily(Format):
             raise ValueError("query takes at most 400 characters")
         return Search(query, "news" if asked.get("topic") == "news" else "web", count=count)
 
-    def admitted(self, request: Received, rows: Sequence[Row]) -> Sequence[Row]:
+    def admitted(self, request: Received, rows: Sequence[Item]) -> Sequence[Item]:
         if not request.json.get("filter_by_published_date"):
             return rows
         return [row for row in rows if row.get("published")]
 
-    def reply(self, request: Received, search: Search, rows: Sequence[Row], total: int) -> Reply:
+    def reply(self, request: Received, search: Search, rows: Sequence[Item], total: int) -> Reply:
         has_dates = search.collection == "news" or request.json.get("include_published_date")
         results = [
             fields.present(

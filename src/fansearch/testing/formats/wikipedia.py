@@ -9,7 +9,7 @@ from fansearch.ranking.words import STOP_WORDS
 from fansearch.testing.faults import Fault
 from fansearch.testing.formats import boolean, fields
 from fansearch.testing.formats.base import Format
-from fansearch.testing.messages import Received, Reply, Row, Search
+from fansearch.testing.messages import Item, Received, Reply, Search
 
 _LONGEST_QUERY = 300
 _PROFILES = (None, "engine_autoselect", "default", "perfield_builder", "perfield_builder_relaxed")
@@ -32,7 +32,7 @@ class Wikipedia(Format):
         start, count = int(params.get("sroffset", 0)), int(params.get("srlimit", 10))
         return Search(params["srsearch"], "encyclopedia", start, count)
 
-    def matches(self, request: Received, row: Row) -> bool:
+    def matches(self, request: Received, row: Item) -> bool:
         """The relaxed profile lets words be missing, but only from a query with no syntax."""
         text = request.params["srsearch"]
         found, is_choice = list[bool](), False
@@ -53,7 +53,7 @@ class Wikipedia(Format):
         has_contact = re.search("@|https?://", request.headers.get("user-agent", ""))
         return None if has_contact else self.error(403, _NO_CONTACT)
 
-    def reply(self, request: Received, search: Search, rows: Sequence[Row], total: int) -> Reply:
+    def reply(self, request: Received, search: Search, rows: Sequence[Item], total: int) -> Reply:
         if len(search.text) > _LONGEST_QUERY:
             return _error("cirrussearch-query-too-long", "The search request is too long.")
         end = search.start + len(rows)
@@ -74,7 +74,7 @@ def _error(code: str, info: str) -> Reply:
     return Reply.json({"error": {"code": code, "info": info}})
 
 
-def _page(row: Row, query: str) -> dict[str, Any]:
+def _page(row: Item, query: str) -> dict[str, Any]:
     return fields.present(
         ns=0,
         title=row.get("title"),

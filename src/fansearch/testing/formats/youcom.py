@@ -6,7 +6,7 @@ from typing import Any, ClassVar
 
 from fansearch.testing.formats import fields
 from fansearch.testing.formats.base import Errors, Format
-from fansearch.testing.messages import Received, Reply, Row, Search
+from fansearch.testing.messages import Item, Received, Reply, Search
 
 _KEYED = "/v1/search"
 _KEYLESS = "/v1/agents/search"
@@ -36,7 +36,7 @@ class YouCom(Format):
         newsy = "news" in str(query).lower().split()  # there is no other way to ask for news
         return Search(query, "news" if newsy else "web", int(asked.get("offset", 0)) * count, count)
 
-    def admitted(self, request: Received, rows: Sequence[Row]) -> Sequence[Row]:
+    def admitted(self, request: Received, rows: Sequence[Item]) -> Sequence[Item]:
         """Its operators narrow the search, and it takes English where no language is given."""
         asked = _asked(request)
         sites = _SITE.findall(asked["query"])
@@ -53,7 +53,7 @@ class YouCom(Format):
             and language.startswith(row.get("language", ""))
         ]
 
-    def reply(self, request: Received, search: Search, rows: Sequence[Row], total: int) -> Reply:
+    def reply(self, request: Received, search: Search, rows: Sequence[Item], total: int) -> Reply:
         found = [
             fields.present(
                 title=row.get("title"),
@@ -77,5 +77,5 @@ def _asked(request: Received) -> Any:
     return request.json if request.method == "POST" else request.params
 
 
-def _is_within(row: Row, sites: list[str]) -> bool:
+def _is_within(row: Item, sites: list[str]) -> bool:
     return any(f".{fields.host(row)}".endswith(f".{site}") for site in sites)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from fansearch.reading.pdf.lines import MARKER, bare_text, is_figure, pieces
-from fansearch.reading.pdf.model import Line, Row
+from fansearch.reading.pdf.model import Line, TableRow
 from fansearch.reading.pdf.tables.hints import Hints
 from fansearch.reading.pdf.tables.rows import HEADER_LINES, into_rows
 
@@ -65,7 +65,7 @@ class Grid:
         first, *rest = map(self._under, self._hints.phrases(line))
         return len(self._columns) > 2 and (0 not in first or (first == [0] and bool(rest)))
 
-    def cells(self) -> list[Row]:
+    def cells(self) -> list[TableRow]:
         """A spanning header is put in each of its columns."""
         lines, header = [], True
         for at, row in enumerate(self._rows):
@@ -82,8 +82,8 @@ class Grid:
             if column.start < end and start < column.end
         ]
 
-    def _placed(self, row: list[Line], *, header: bool) -> Row:
-        cells: Row = [[] for _ in self._columns]
+    def _placed(self, row: list[Line], *, header: bool) -> TableRow:
+        cells: TableRow = [[] for _ in self._columns]
         for phrase in row:
             under = self._under(phrase) or [0]
             parts = pieces(phrase)

@@ -5,12 +5,12 @@ from itertools import pairwise, takewhile
 
 from fansearch.reading.pdf.glyphs import UNKNOWN
 from fansearch.reading.pdf.lines import CAPTION, bare_text, usual_setting
-from fansearch.reading.pdf.model import Row
+from fansearch.reading.pdf.model import TableRow
 
 _TICK = re.compile(r"-?[0-9]+(?:\.[0-9]+)?")
 
 
-def is_table(rows: list[Row], body_size: float) -> bool:
+def is_table(rows: list[TableRow], body_size: float) -> bool:
     words = [word for row in rows for cell in row for word in cell]
     columns = [[bare_text(cell) for cell in column] for column in zip(*rows, strict=True)]
     texts = ["".join(row).replace(" ", "") for row in zip(*columns, strict=True)]

@@ -5,12 +5,12 @@ import re
 from itertools import pairwise
 
 from fansearch.reading.pdf.lines import bare_text, is_figure, main_word
-from fansearch.reading.pdf.model import Line, Row
+from fansearch.reading.pdf.model import Line, TableRow
 
 HEADER_LINES = 5
 
 
-def into_rows(lines: list[Row], hinted_rows: list[int | None]) -> list[Row]:
+def into_rows(lines: list[TableRow], hinted_rows: list[int | None]) -> list[TableRow]:
     """`lines` are already cut into columns. `hinted_rows` has liteparse's row for each."""
     baselines = [main_word([word for cell in line for word in cell]).baseline for line in lines]
     drops = [below - above for above, below in pairwise(baselines)]
@@ -26,16 +26,16 @@ def into_rows(lines: list[Row], hinted_rows: list[int | None]) -> list[Row]:
     return _with_one_header(_with_placed_headers(rows))
 
 
-def _stacked(row: Row, below: Row) -> Row:
+def _stacked(row: TableRow, below: TableRow) -> TableRow:
     return [above + cell for above, cell in zip(row, below, strict=True)]
 
 
-def _figures_meet(row: Row, below: Row) -> bool:
+def _figures_meet(row: TableRow, below: TableRow) -> bool:
     """Two figures never share a cell."""
     return any(is_figure(above) and is_figure(cell) for above, cell in zip(row, below, strict=True))
 
 
-def _wraps(row: Row, line: Row, *, hinted: bool, tight: bool) -> bool:
+def _wraps(row: TableRow, line: TableRow, *, hinted: bool, tight: bool) -> bool:
     """A cell is drawn in one go, so the order of drawing tells its next line from a new row."""
     pairs = [(above, cell) for above, cell in zip(row, line, strict=True) if above and cell]
     last_drawn = max(cell[-1].number for cell in row if cell)
@@ -65,13 +65,13 @@ def _is_next_line(above: Line, cell: Line) -> bool:
     return cell[0].baseline - above[-1].baseline < 1.6 * cell[0].size
 
 
-def _is_drawn_by_columns(row: Row) -> bool:
+def _is_drawn_by_columns(row: TableRow) -> bool:
     """Far more was drawn between each two cells than a cell holds."""
     cells = [cell for cell in row if cell]
     return all(b[0].number - a[-1].number > 2 * len(a) + 2 for a, b in pairwise(cells)) and all(row)
 
 
-def _with_placed_headers(rows: list[Row]) -> list[Row]:
+def _with_placed_headers(rows: list[TableRow]) -> list[TableRow]:
     """A header may stand beside its column, or between the two that it spans."""
     columns = [list(column) for column in zip(*rows, strict=True)]
     kept = []
@@ -88,7 +88,7 @@ def _with_placed_headers(rows: list[Row]) -> list[Row]:
     return [list(row) for row in zip(*kept, strict=True)]
 
 
-def _with_one_header(rows: list[Row]) -> list[Row]:
+def _with_one_header(rows: list[TableRow]) -> list[TableRow]:
     """Markdown has one header row, so a header with gaps or spans takes in the one under it."""
     header, *body = rows
     while len(body) > 1 and len(rows) - len(body) < HEADER_LINES:

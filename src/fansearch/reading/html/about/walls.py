@@ -105,7 +105,7 @@ def is_scripted(tree: Tree) -> bool:
     return tree.select_one(_PROGRAMS) is not None
 
 
-class Obstacles:
+class WallDetector:
     """`original` gives the tree as it was before pruning. Only brief content needs it."""
 
     def __init__(self, original: Callable[[], Tree]) -> None:
