@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from splintr import AnyTokenizer
 
 _USABLE_PERCENT = 95
+_RAREST = 1.8
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
@@ -45,8 +46,11 @@ def cut_to_tokens(text: str, max_tokens: int) -> str:
 
 
 def rarity(word: str) -> float:
-    """About 0.3 for the commonest words, and up to 1.8. Tokens are numbered by frequency."""
-    return max(math.log(max(_encode(f" {word}"))) - 5, 0.5) / 4
+    """From 0.125 for the commonest words to 1.8. Tokens are numbered by frequency."""
+    tokens = _encode(f" {word}")
+    if len(tokens) > 1 and word.isascii() and word.isalpha():  # too rare for a token of its own
+        return _RAREST
+    return max(math.log(max(tokens)) - 5, 0.5) / 4
 
 
 def _encode(text: str) -> list[int]:

@@ -109,6 +109,17 @@ async def test_a_source_that_matches_clearly_worse_is_left_out(reader, source, o
     assert ([one["url"] for one in report["sources"]], report["matched"]) == ([good], True)
 
 
+async def test_the_only_source_on_a_part_of_the_question_stays(reader, site, article):
+    urls = [
+        site.add(f"/{n}", article(it))
+        for n, it in enumerate(["Wasps sting.", "Propolis heals wounds slowly."])
+    ]
+    report = await reader.research(
+        found(urls, "wasps propolis heals wounds slowly sting"), deadline=20
+    )
+    assert len(report["sources"]) == 2
+
+
 @pytest.mark.parametrize("budget", [30, 300, 4000])
 async def test_a_named_source_is_never_left_out(reader, site, source, off_topic, article, budget):
     urls = [source(1), off_topic, site.add("/none", article(*FILLER))]

@@ -13,7 +13,7 @@ from fansearch.reading.document import Document
 from fansearch.reading.evidence import Evidence, Research
 from fansearch.reading.passages.excerpts import Excerpt, best_passages, from_offset, with_aside
 from fansearch.reading.passages.preparing import Prepared, prepare
-from fansearch.reading.passages.scoring import Pool, pool_of
+from fansearch.reading.passages.scoring import Pool, Weights, pool_of
 from fansearch.reading.reranking.reordering import Score, reranked
 from fansearch.reading.workers.pool import Workers
 from fansearch.results import Results
@@ -60,7 +60,10 @@ class Chooser:
         """The best passages of the sources, which come in the search's order."""
         end = time.monotonic() + seconds
         titles = [source.about["title"] for source in sources]
-        pool = await self._in_thread(pool_of, query, [one.passages for one in sources], titles)
+        # The order of named sources is no ranking.
+        weights = Weights(rank=0) if any(source.named for source in sources) else Weights()
+        passages = [source.passages for source in sources]
+        pool = await self._in_thread(pool_of, query, passages, titles, weights)
         pool = await self._reranked(pool, max_tokens, end)
         return await self._in_thread(Research, results, sources, pool, failed, max_tokens)
 

@@ -1,24 +1,19 @@
-"""Which sources bear on a query, and which of their passages most likely hold the answer."""
+"""Which passages of a query's sources most likely hold the answer."""
 
 import math
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from itertools import islice
 from typing import NamedTuple
 
-from fansearch.ranking.words import Term
-from fansearch.reading.passages.matching import bm25, term_counts, term_words
+from fansearch.reading.passages.matching import bm25
 from fansearch.reading.passages.preparing import Prepared
+from fansearch.reading.passages.relevance import Relevance
 from fansearch.reading.passages.splitting import Span
-from fansearch.tokens import rarity
 
-_CLEARLY_WORSE = 0.6  # a source with less than this share of the best one's coverage is left out
-_MOSTLY_ABSENT = 0.5  # with this share of the query in no passage at all,
-_FAINT = 0.35  # and less than this in any one, the matches are likely chance
-_ON_TOPIC = 0.5  # a title with this share of the query speaks for all of its source
 _WEAK = 0.3  # of the best match: a passage with less never comes before it
 _FAR = 50_000  # characters into a document, from where on all places are alike
-_NEAR = 2  # passages
+_NEAR = 2  # passages from a match or from the start
 _ENOUGH_FACTS = 6
 
 
@@ -44,15 +39,15 @@ class Scored(NamedTuple):
     match: float  # the part of the score that its words earned
 
 
-@dataclass(slots=True)
+@dataclass(frozen=True, slots=True)
 class Pool:
     """The passages of all sources, best first."""
 
     query: str
     texts: list[str]
-    best_first: list[Scored] = field(default_factory=list)
-    relevant: set[int] = field(default_factory=set)  # the sources that bear on the query
-    missing: list[str] = field(default_factory=list)  # words in no passage, where matches are faint
+    best_first: list[Scored]
+    relevant: set[int]  # the sources that bear on the query
+    missing: list[str]  # the query's words in no passage, where the matches are likely chance
 
 
 def pool_of(
@@ -62,34 +57,18 @@ def pool_of(
     weights: Weights = Weights(),  # noqa: B008
 ) -> Pool:
     """Scores every passage of the sources, which come in the search's order."""
-    words = term_words(query)
-    worth = {term: rarity(word) ** weights.rarity for term, word in words.items()}
-
-    def share(terms: Iterable[Term]) -> float:
-        return sum(worth[term] for term in terms) / (sum(worth.values()) or 1)
-
-    counts = [passage.terms for source in sources for passage in source.passages]
-    matches = bm25(counts, worth)
+    relevance = Relevance(query, sources, titles, weights.rarity)
+    matches = bm25([one.terms for source in sources for one in source.passages], relevance.worth)
     # A long question has higher matches than a short one, and deserves only part of that lead.
     scale = math.sqrt(max(matches, default=0)) or 1
     scaled = (match / scale for match in matches)
-    pool, coverage = Pool(query, [source.text for source in sources]), []
-    in_titles = term_counts(query, titles or [""] * len(sources))
-    for rank, (source, in_title) in enumerate(zip(sources, in_titles, strict=True)):
+    passages: list[Scored] = []
+    for rank, source in enumerate(sources):
         own = [next(scaled) for _ in source.passages]
-        on_topic = share(in_title) >= _ON_TOPIC
-        scored = _scored(source, rank, own, weights, whole=on_topic)
-        pool.best_first += scored if any(own) else islice(scored, 1)
-        found = (share(one.terms | in_title) for one in source.passages if one.terms)
-        coverage.append(max(found, default=0))
-    pool.best_first = _best_first(pool.best_first)
-    least = _CLEARLY_WORSE * max(coverage, default=0)
-    pool.relevant = {rank for rank, own in enumerate(coverage) if own and own >= least}
-    # A pair of Chinese characters may straddle two words, so its absence shows nothing.
-    absent = {term for term in words if "  " not in term.start}.difference(*counts)
-    if share(absent) > _MOSTLY_ABSENT and max(coverage, default=0) < _FAINT:
-        pool.missing = [word for term, word in words.items() if term in absent]
-    return pool
+        scored = _scored(source, rank, own, weights, whole=relevance.is_on_topic(rank))
+        passages += scored if any(own) else islice(scored, 1)
+    texts = [source.text for source in sources]
+    return Pool(query, texts, _best_first(passages), relevance.sources(), relevance.missing())
 
 
 def _best_first(passages: list[Scored]) -> list[Scored]:
