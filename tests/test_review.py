@@ -6,6 +6,7 @@ from pybtex.database import parse_string
 
 from fansearch import InternetSearch
 from fansearch.integrations.mcp import build_server
+from fansearch.reading.fetching.target import Target
 from tests.providers.test_papers import paper
 from tests.reading.conftest import make_pdf  # noqa: F401
 from tests.reading.test_papers import html, web  # noqa: F401
@@ -90,3 +91,23 @@ async def test_a_rows_standing_is_remembered_for_reading(client, stand_ins, web)
     for stand_in in stand_ins:
         stand_in.fault = "bad_key"
     assert (await client.extract_content(fraud["id"]))["retracted"] is True
+
+
+async def test_research_names_the_copy_that_it_read(client):
+    source = (await client.research("foragers", urls=[TRIAL["doi"]]))["sources"][0]
+    assert (source["url"], source["version"]) == (PREPRINT, "preprint")
+
+
+@pytest.mark.parametrize("query", [f"references:{TRIAL['doi']}", "doi:10.5555/2020.77"])
+async def test_research_of_papers_that_are_only_named(client, stand_ins, web, query):  # noqa: F811
+    numbered = paper("2020.77", "Foraging in wild bees")
+    stand_ins["crossref"].index += [numbered]
+    web.pages[SOURCE["url"]] = web.pages[numbered["url"]] = html("Wild bees fly far.")
+    found = await client.research(query)
+    assert found["matched"] and "Wild bees fly far." in found.to_markdown()
+    assert "question" not in found.to_markdown()
+
+
+def test_a_pubmed_record_is_looked_up_by_its_doi():
+    row = {"url": "https://europepmc.org/article/MED/26017442", "doi": TRIAL["doi"]}
+    assert str(Target.of_row(row).paper) == f"doi:{TRIAL['doi']}"

@@ -30,7 +30,8 @@ class PaperLookup:
         """Its row, with the whole abstract; empty if none has it. Raises `SearchUnavailable`."""
         if not self._indexes:
             return {}
-        batch = self._batch_for(str(paper), fresh) if paper.scheme == "doi" else {str(paper)}
+        can_share = paper.scheme == "doi" and "," not in paper.value  # a comma rules out indexes
+        batch = self._batch_for(str(paper), fresh) if can_share else {str(paper)}
         results = await self._flights.run(id(batch), partial(self._search, batch, fresh))
         if results.searched and not results.answered:
             raise SearchUnavailable(results.failures)

@@ -71,6 +71,7 @@ def test_a_long_reference_list_takes_few_requests(search, stand_ins):
     stand_ins["crossref"].index = [MAIN | {"references": cited}, *CITING]
     results = search("references:10.5555/main", providers="crossref")
     assert len(results) == 10 and "has 3150 references" in results.to_markdown()
+    assert "may come from just the first" in results.to_markdown()
     assert stand_ins["crossref"].request_count == 2
     assert dois(search("references:10.5555/main viruses", providers="crossref")) == ["10.5555/c0"]
     assert stand_ins["crossref"].request_count <= 6
@@ -303,3 +304,20 @@ def test_europe_pmc_is_opt_in_and_names_its_host(default_urls):
 
     assert "FANSEARCH_EXTRA_PROVIDERS" in repr(status())
     assert "www.ebi.ac.uk" in repr(status(fansearch_extra_providers="europepmc"))
+
+
+def test_a_doi_with_a_comma_is_never_taken_for_the_doi_before_the_comma(search, stand_ins):
+    odd = paper("main,2-b", "A paper with an odd DOI")
+    stand_ins["europepmc"].index = [MAIN, odd]
+    assert dois(search(odd["doi"], vertical="scholar", providers=INDEXES)) == [odd["doi"]]
+    alone = search(f"references:{odd['doi']}", providers="crossref,openalex").to_markdown()
+    assert "NOT SEARCHED" in alone and "https://doi.org/10.5555/main%2C2-b" in alone
+    assert stand_ins["crossref"].request_count == stand_ins["openalex"].request_count == 0
+    both = search("10.5555/old,10.5555/hive", providers="crossref")
+    assert set(dois(both)) == {OLD["doi"], HIVE["doi"]}
+
+
+def test_a_cached_caveat_names_no_version_that_was_not_asked_for(search):
+    search("arXiv:2403.01234v7", providers="openalex")
+    outcome = search("arXiv:2403.01234", providers="openalex").providers["openalex"]
+    assert outcome.cached and "2403.01234" in outcome.caveat and "v7" not in outcome.caveat

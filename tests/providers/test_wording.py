@@ -226,7 +226,8 @@ def test_wikipedias_refusal_names_its_cure(search, stand_ins):
 
 def test_arxivs_406_is_not_only_called_throttling(search, stand_ins):
     stand_ins["arxiv"].fault = "quota"
-    assert "refusing this client" in search("wake", "arxiv").providers["arxiv"].detail
+    detail = search("wake", "arxiv").providers["arxiv"].detail
+    assert "refusing this client" in detail and "If this lasts, enable openalex" in detail
 
 
 def test_openalex_gets_its_key_in_a_header_and_few_operators(ask):

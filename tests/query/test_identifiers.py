@@ -87,5 +87,5 @@ def test_several_among_words():
 @given(st.text("ab1./%2Cc0()<>]?#:;,", max_size=12))
 def test_any_doi_that_is_found_reads_back_from_its_url(suffix):
     for identifier in split_identifiers(f"10.5555/{suffix}")[0]:
-        assert not set(identifier.value) & set(' ,|"')
+        assert not set(identifier.value) & set(' |"')
         assert "%" in identifier.value or parse_identifier(identifier.url) == identifier

@@ -161,7 +161,7 @@ def test_locales_as_people_type_them(options, expected):
         ("a", {"max_results": 0}, "max_results.*1 to 100"),
         ("a", {"max_results": 101}, "max_results"),
         ("a", {"max_results": True}, "max_results"),
-        ("a", {"max_results": "5"}, "max_results"),
+        ("a", {"max_results": 5.5}, "max_results"),
         ("a", {"recency": "soonish"}, "hour, day, week, month, year.*soonish"),
         ("a", {"vertical": ["news"]}, "web, news, scholar"),
         ("a", {"after": "03/04/2025"}, "03/04/2025.*ambiguous"),
@@ -201,3 +201,8 @@ def test_any_text_is_a_query_or_a_clear_error(text):
     else:
         assert query.google.encode()
         assert query.text or query.filters & {"site", "inurl"}
+
+
+@pytest.mark.parametrize("given", [" 5 ", 5.0])
+def test_max_results_is_read_as_every_other_number_is(given):
+    assert repr(parse_query("a", max_results=given).max_results) == "5"

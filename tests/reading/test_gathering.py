@@ -97,6 +97,9 @@ def test_a_models_late_row_is_waited_for_only_where_it_is_needed(
     hold("google_grounded", requests=5)
     found = client("serper,google_grounded").research(QUESTION, mode=mode)
     assert ("lifted" in names(found), site.hits("/lifted")) == (waits, waits)
+    left_out = [(it["url"].rpartition("/")[2], it["error_type"]) for it in found["failed"]]
+    assert left_out == ([] if waits else [("lifted", "late")])
+    assert ("(late)" in found.to_markdown()) != waits
 
 
 def test_a_blocked_page_gives_the_providers_text_and_never_a_models(client, stand_ins, site, row):

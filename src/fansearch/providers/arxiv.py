@@ -36,8 +36,8 @@ _WITHDRAWN = (
 )
 _THROTTLED = "arXiv is throttling requests."
 _REFUSED = (
-    "arXiv is refusing this client, or throttling it. If this lasts, try another network or "
-    "FANSEARCH_SENDER, or enable openalex, which indexes arXiv's papers."
+    "arXiv is refusing this client, or throttling it. If this lasts, enable openalex, which "
+    "indexes arXiv's papers."
 )
 
 

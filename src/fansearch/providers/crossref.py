@@ -16,7 +16,7 @@ from fansearch.providers.common.citations import (
     total,
 )
 from fansearch.providers.common.keywords import no_words, subject, without_talk
-from fansearch.providers.common.lookups import ONLY_LOOKED_UP, not_held
+from fansearch.providers.common.lookups import ONLY_LOOKED_UP, not_held, unwritable
 from fansearch.providers.common.replies import read_json
 from fansearch.providers.common.requests import get
 from fansearch.providers.common.rows import MAX_PAGES, collect, dig, listed
@@ -97,7 +97,8 @@ class Crossref(Provider):
         if (paper := followed(query)) and paper.scheme != "doi" and "references" in query.filters:
             return "It follows only the references of a DOI."
         has_words = query.is_relational or query.named("doi") or subject(query)
-        return super().cannot_serve(query) or (None if has_words else no_words(query))
+        why = unwritable(_looked_up(query)) if has_words else no_words(query)
+        return super().cannot_serve(query) or why
 
     def applies(self, query: Query) -> frozenset[Filter]:
         return frozenset() if query.named("doi") else super().applies(query)
@@ -157,6 +158,8 @@ def _reference_list(query: Query, references: list[Any]) -> Page:
         caveat += f", of which only the {usable} with a Crossref DOI can be shown."
     else:  # only the first caveat is shown, and an empty last request must not speak for all
         caveat = f"{caveat}." if len(lines) > 1 else ""
+    if len(lines) > 1:
+        caveat += f" Without words or dates, the rows may come from just the first {len(lines[0])}."
     cursor = "\n".join(map(" ".join, lines[:MAX_PAGES]))
     return Page([], next=replace(query, cursor=cursor) if cursor else None, caveat=caveat)
 

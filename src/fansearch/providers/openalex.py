@@ -17,7 +17,7 @@ from fansearch.providers.common.citations import (
     total,
 )
 from fansearch.providers.common.keywords import no_words, unsent
-from fansearch.providers.common.lookups import Offer, not_held, open_copies
+from fansearch.providers.common.lookups import Offer, not_held, open_copies, unwritable
 from fansearch.providers.common.markup import without_markup
 from fansearch.providers.common.replies import read_json
 from fansearch.providers.common.requests import get
@@ -86,7 +86,8 @@ class OpenAlex(Provider):
 
     def cannot_serve(self, query: Query) -> str | None:
         has_words = query.is_relational or query.identifiers or wanted(query, MAX_WORDS)
-        return super().cannot_serve(query) or (None if has_words else no_words(query))
+        why = unwritable(_looked_up(query)) if has_words else no_words(query)
+        return super().cannot_serve(query) or why
 
     def applies(self, query: Query) -> frozenset[Filter]:
         return frozenset() if query.identifiers else super().applies(query) - unsent(query)

@@ -19,6 +19,7 @@ _ARCHIVE = """(?:
 )"""
 # With no label, a number must be one that arXiv could have given: five digits began in 2015.
 _POSSIBLE = rf"(?:0[7-9]|1[0-4]){_MONTH}\.\d{{4}}(?!\d)|(?:1[5-9]|[23]\d){_MONTH}\.\d{{5}}"
+_NEXT = r"10\.\d{4}|\d{4}\.\d{4}|doi|arxiv|pm[ic]|http"  # a comma before these parts a list
 _WRITTEN = rf"""(?aix)
     (?<![\w./:=+$€£-])
     (?:
@@ -51,7 +52,8 @@ _WRITTEN = rf"""(?aix)
             )
             | (?:urn:|info:)?doi\ ?[:/]?\ ?
         )?
-        (?P<doi>10\.\d{{4,9}}(?:\.\d++)*(?:/|%2f)[^\x00-\x20\x7f-\U0010ffff",|\\]++)
+        (?P<doi>10\.\d{{4,9}}(?:\.\d++)*(?:/|%2f)[^\x00-\x20\x7f-\U0010ffff",|\\]++
+            (?:,(?!{_NEXT})(?=\w)[^\x00-\x20\x7f-\U0010ffff",|\\]++)*+)
     )
 """
 _DIGITS = re.compile(r"\d{4}|PMID|pmid")
@@ -137,7 +139,7 @@ def _numbered(written: re.Match[str]) -> Identifier:
 def _doi(written: re.Match[str]) -> Identifier | None:
     """A DOI may hold brackets, so only an unmatched one belongs to the sentence."""
     doi = re.split(r"[?#]", written["doi"])[0] if written["doi_link"] else written["doi"]
-    doi = re.split(r'\]\(|[\s",|\\]', unquote(doi[:300]).lower())[0]
+    doi = re.split(r'\]\(|[\s"|\\]|,(?!\w)', unquote(doi[:300]).lower())[0]
     while doi[-1] in ".;:!?'`*/" or doi.count(doi[-1]) > doi.count(_OPENING.get(doi[-1], doi[-1])):
         doi = doi[:-1]
     return Identifier("doi", doi) if "/" in doi and doi.isprintable() else None

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from datetime import UTC, date, datetime
 from typing import TypeVar, get_args
 
+from fansearch.checks import whole_number
 from fansearch.query.authors import Name
 from fansearch.query.dates import parse_period
 from fansearch.query.fields import has_fields
@@ -46,10 +47,7 @@ def parse_query(
     typed = _clean(text)
     check_identifier(typed)
     authors, citation, rest = split_relations(typed)
-    if type(max_results) is not int or not 1 <= max_results <= MAX_RESULTS:
-        raise ValueError(
-            f"max_results must be a whole number from 1 to {MAX_RESULTS}, not {max_results!r:.80}."
-        )
+    max_results = whole_number("max_results", max_results, most=MAX_RESULTS)
     now = now.astimezone(UTC) if now else datetime.now(UTC)
     first = parse_period(after, "after", now)[0] if _given(after) else None
     last = parse_period(before, "before", now)[1] if _given(before) else None

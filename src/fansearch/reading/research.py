@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from anyio import current_time
 
 from fansearch.hit import Row
+from fansearch.query.identifiers import split_identifiers
 from fansearch.query.parse import parse_query
 from fansearch.ranking.identity import row_id
 from fansearch.ranking.words import fold, positions, terms_of
@@ -29,10 +30,13 @@ if TYPE_CHECKING:
 
 _CHOOSING_SECONDS = 0.05  # kept back from the deadline, to choose among what was read
 _GLANCE_CHARACTERS = 50_000
+_LATE = "It rose with Gemini's late answer, and was not waited for. Read it by its id."
 _UNRESOLVED = "Gemini's link hides the page's address, so it was not followed."
 
 
 class _Read(NamedTuple):
+    """A source that was read, with its passages."""
+
     source: Source
     passages: Prepared
 
@@ -50,11 +54,14 @@ class Researcher:
 
     def __post_init__(self) -> None:
         self._words = words_of(self.query)
+        self._titles: list[str] | None = None  # what is asked, where the query only names papers
         self._reading_end = self.end - _CHOOSING_SECONDS
 
     async def from_search(self, search: "Results | LiveSearch") -> Research:
         """The providers' text stands for a page that cannot be read."""
         wanted = sources_wanted(self.max_tokens)
+        if not any(map(str.isalnum, split_identifiers(self._words)[1])):
+            self._titles = []
         with TopSources(self._read_row, wanted, self._reading_end) as top:
             if isinstance(search, Results):
                 results, is_late = search, False
@@ -63,15 +70,18 @@ class Researcher:
                 results, is_late = search.task.result(), search.held_up_by_model
             rows = top.in_hand_first(results, self._is_useful) if is_late else results
             tried = await top.finish(rows)
-        sources, failed = [], []
+        ids = {row["id"] for row, _ in tried}
+        passed_over = [row for row in results[:wanted] if row["id"] not in ids]
+        sources, failed = [], [_failure(row, Unreadable("late", _LATE)) for row in passed_over]
+        named = self._titles is not None  # each is what was asked for, whatever its words
         for row, outcome in tried:
             if isinstance(outcome, _Read):
-                sources.append(Evidence(_about(row, outcome.source), outcome.passages))
+                sources.append(Evidence(_about(row, outcome.source), outcome.passages, named))
                 continue
             failed.append(_failure(row, outcome))
             if (source := _from_providers(row, results)) is not None:
-                passages = await self._prepare(source)
-                sources.append(Evidence(_about(row, source), passages))
+                passages = await self._prepare(source, row.get("title", ""))
+                sources.append(Evidence(_about(row, source), passages, named))
         return await self._choose(results, sources, failed)
 
     async def from_urls(self, urls: Sequence[str], targets: Targets) -> Research:
@@ -99,23 +109,27 @@ class Researcher:
     async def _read_row(self, row: Row) -> _Read:
         if "unresolved" in row:
             raise Unreadable("unresolved", _UNRESOLVED)
-        return await self._read(Target.of_row(row), hasty=True)
+        return await self._read(Target.of_row(row), row.get("title", ""), hasty=True)
 
-    async def _read(self, target: Target, *, hasty: bool = False) -> _Read:
+    async def _read(self, target: Target, title: str = "", *, hasty: bool = False) -> _Read:
         with within(self._reading_end - current_time()):
             source = await self.fetcher.full_text(target, fresh=self.fresh, hasty=hasty)
-            return _Read(source, await self._prepare(source))
+            return _Read(source, await self._prepare(source, title))
 
-    async def _prepare(self, source: Source) -> Prepared:
-        return await self.chooser.prepare(source.document, self._words)
+    async def _prepare(self, source: Source, title: str) -> Prepared:
+        """Where the query has no words, as `cites:ID`, a source's title stands for them."""
+        if self._titles is None:
+            return await self.chooser.prepare(source.document, self._words)
+        self._titles.append(title)
+        return await self.chooser.prepare(source.document, title)
 
     async def _choose(
         self, results: Results, sources: list[Evidence], failed: list[dict[str, Any]]
     ) -> Research:
         seconds = self.end - current_time()
-        return await self.chooser.research(
-            results, self._words, sources, failed, self.max_tokens, seconds
-        )
+        words = " ".join(self._titles or [self._words])
+        budget = self.max_tokens
+        return await self.chooser.research(results, words, sources, failed, budget, seconds)
 
     def _is_useful(self, read: _Read) -> bool:
         """Whether the text has half of the question's words."""
@@ -150,7 +164,8 @@ def _about(row: Row, source: Source) -> dict[str, Any]:
     document, provenance = source.document, source.provenance
     standing = tuple(dict.fromkeys(standing_of(row) + provenance.standing))
     source = replace(source, provenance=replace(provenance, standing=standing))
-    about = {"id": row["id"], "url": row["url"], "title": row.get("title") or document.title}
+    url = source.url if provenance.is_copy else row["url"]  # the note speaks of "the URL given"
+    about = {"id": row["id"], "url": url, "title": row.get("title") or document.title}
     return about | known(published=row.get("published") or document.published) | caveats(source)
 
 

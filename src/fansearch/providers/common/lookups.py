@@ -28,9 +28,17 @@ def listing(papers: Sequence[Identifier]) -> str:
     return ", ".join(map(str, papers[:3])) + more
 
 
+def unwritable(papers: Sequence[Identifier]) -> str | None:
+    """Why an index that parts its filters with commas cannot be asked for these papers."""
+    odd = next((paper for paper in papers if "," in paper.value), None)
+    return odd and f"It cannot be asked for a DOI with a comma; try reading {odd.url}"
+
+
 def not_held(papers: Sequence[Identifier], hits: Sequence[Hit]) -> str:
     """The caveat of an index that holds many papers, but not all: Crossref lacks DataCite's."""
     held = {name for hit in hits for name in (hit.doi and hit.doi.lower(), hit.pmid, hit.pmcid)}
-    if missing := [paper for paper in papers if (paper.doi or paper.value) not in held]:
+    # Every version of a paper makes the same request, and so shares this caveat in the cache.
+    unversioned = (paper._replace(version="") for paper in papers)
+    if missing := [paper for paper in unversioned if (paper.doi or paper.value) not in held]:
         return f"It lacks {listing(missing)}, which may still exist; try reading {missing[0].url}"
     return ""

@@ -41,6 +41,12 @@ _LINE_MARK = re.compile(r"^[ >]{0,16}(?:>|- |\d{1,3}\. )", re.MULTILINE)
 _BULLET = re.compile(r"(?:^|(?<=  )|(?<=> ))- (\d+)", re.MULTILINE)
 _NEGATIVE = re.compile(r"(?<!\w)[-−–](\d+)")
 _MILLI_OR_MEGA = re.compile(r"(?<=\d)\s?([mM])(?:W|Wh|V|J|Hz|Pa|Ω|Bq|eV)\b")
+# Accounts put a loss in brackets. Outside a table, a year or a small number there is no amount.
+_LOSS = re.compile(
+    r"(?:(?<=\| )|(?<=[$€£¥])|(?<![\w^)])(?!\((?:\d\d?|1[5-9]\d\d|20\d\d)\)))"
+    r"\([$€£¥]?(\d[\d,.]{0,20})\)"
+)
+_BRACKETED = re.compile(r"[(（]\s?[$€£¥]?(\d[\d,.]{0,20})")
 # What we put around a passage so that it can stand alone.
 _OPENING = re.compile(
     rf"\s*(?:\[Page (?P<page>\d{{1,4}})\]\s*)?"
@@ -154,11 +160,15 @@ class _Text:
             yield from (place for place in places if not self._misreads(quote, *place))
 
     def _misreads(self, quote: str, start: int, end: int) -> bool:
-        """Case and spacing do not count, but mW is not MW, and a bullet is not a minus."""
+        """Case and spacing do not count, but mW is not MW, (500) not 500, a bullet no minus."""
         source = self._text[start:end]
         quoted, written = _MILLI_OR_MEGA.findall(quote), _MILLI_OR_MEGA.findall(source)
         if len(quoted) == len(written) and quoted != written:
             return True
+        around = self._text[max(start - 3, 0) : end + 1]
+        for one, other in (around, quote), (quote, around):
+            if not set(_LOSS.findall(one)) <= set(_BRACKETED.findall(other)):
+                return True
         bullets = _BULLET.findall(self._text, start, end)
         negative = set(_NEGATIVE.findall(quote)) - set(_NEGATIVE.findall(source))
         return not negative.isdisjoint(bullets)
