@@ -15,11 +15,11 @@ DOCS = Path(__file__).resolve().parents[2] / "docs"
 
 
 def support_table():
-    columns = ["news", "scholar", *get_args(Filter)]
-    rows = [["Provider", *columns], ["---"] * (len(columns) + 1)]
+    features = ["news", "scholar", *get_args(Filter)]
+    rows = [["Provider", "Supports"], ["---", "---"]]
     for name, provider in BUILT_IN.items():
         has = provider.verticals | provider.filters
-        rows.append([f"`{name}`", *("yes" if column in has else "" for column in columns)])
+        rows.append([f"`{name}`", ", ".join(it for it in features if it in has)])
     return "\n".join(f"| {' | '.join(row)} |" for row in rows)
 
 
