@@ -51,6 +51,7 @@ def rank(
 
 
 def listings_of(lists: Lists, weights: Mapping[str, float], now: datetime) -> list[Listing]:
+    """The caller's lists as ranking takes them. Raises a `ValueError` that names a bad one."""
     if not isinstance(lists, Mapping):
         raise ValueError(f"lists must map provider names to lists of rows, not {lists!r:.80}.")
     listings: dict[str, Listing] = {}

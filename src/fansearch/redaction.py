@@ -14,6 +14,8 @@ def passwords_in(url: str) -> list[str]:
 
 
 class Redactor:
+    """Knows some secrets, in each spelling that they may be echoed in."""
+
     def __init__(self, secrets: Iterable[str]) -> None:
         self._secrets = frozenset(filter(None, secrets))
         spellings = {
@@ -25,6 +27,7 @@ class Redactor:
         self._long = [text.encode() for text in self._spellings if len(text) >= _UNMISTAKABLE]
 
     def including(self, secrets: Sequence[str]) -> "Redactor":
+        """One that also knows these secrets."""
         return Redactor([*self._secrets, *secrets]) if secrets else self
 
     def body(self, body: bytes) -> bytes:
@@ -35,6 +38,7 @@ class Redactor:
         return body
 
     def text(self, text: str) -> str:
+        """The text, with every secret masked."""
         for secret in self._spellings:
             pattern = re.escape(secret)
             if len(secret) < _UNMISTAKABLE:  # only as a word; an escape such as %3D may lead it

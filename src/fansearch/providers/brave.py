@@ -28,6 +28,8 @@ _PERIODS = {"day": "pd", "week": "pw", "month": "pm", "year": "py"}
 
 
 class Brave(Provider):
+    """Needs a key, and is paced as its replies say."""
+
     name = "brave"
     default_url = "https://api.search.brave.com"
     weight = 1.1

@@ -38,6 +38,8 @@ _REGION_OF = {
 
 
 class DuckDuckGo(Provider):
+    """Needs no key, and reads its rows from the results page."""
+
     name = "duckduckgo"
     default_url = "https://html.duckduckgo.com"
     filters = _OPERATORS | {"date", "country", "language"}

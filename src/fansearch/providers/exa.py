@@ -40,6 +40,8 @@ _FILTER_OF_FIELD: dict[str, Filter] = {
 
 
 class Exa(Provider):
+    """Needs a key, and sends part of each page's text."""
+
     name = "exa"
     default_url = "https://api.exa.ai"
     verticals = frozenset({"web", "news", "scholar"})

@@ -32,6 +32,8 @@ _PROVES_NOTHING = "This does not show that the web has nothing."
 
 
 class GoogleGrounded(Provider):
+    """Its rows are the sources that the model cites, and its snippets the model's words."""
+
     name = "google_grounded"
     default_url = "https://generativelanguage.googleapis.com"
     url_setting = "gemini_api_url"

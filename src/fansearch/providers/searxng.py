@@ -31,6 +31,8 @@ _OPERATORS = URL_FILTERS | WORD_FILTERS  # passed on, but only some engines obey
 
 
 class Searxng(Provider):
+    """At the default address it must first pass a health check, as any program may be there."""
+
     name = "searxng"
     default_url = "http://localhost:8080"
     url_setting = "searxng_instance_url"

@@ -22,6 +22,8 @@ _REFUSED = "Serper's free plan refused the operators, so the words were sent wit
 
 
 class Serper(Provider):
+    """Needs a key, and gives ten rows a request."""
+
     name = "serper"
     default_url = "https://google.serper.dev"
     weight = 1.2

@@ -36,6 +36,8 @@ _WHEN = {"hour": "1h", "day": "1d", "week": "7d", "month": "31d", "year": "1y"}
 
 
 class Serply(Provider):
+    """Needs a key, and has a route for each vertical."""
+
     name = "serply"
     default_url = "https://api.serply.io"
     weight = 1.2

@@ -20,6 +20,8 @@ MAX_QUERY = 400
 
 
 class Tavily(Provider):
+    """Needs a key, and its snippets are passages of the page."""
+
     name = "tavily"
     default_url = "https://api.tavily.com"
     weight = 1.1

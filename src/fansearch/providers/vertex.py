@@ -27,6 +27,7 @@ _LOG_IN = (
 
 
 def vertex_origin(location: str) -> str:
+    """Where Vertex AI serves this location."""
     if location == "global":
         return "https://aiplatform.googleapis.com"
     if "-" in location:
@@ -35,6 +36,8 @@ def vertex_origin(location: str) -> str:
 
 
 class VertexLogin:
+    """Holds an access token, and renews it when it is due."""
+
     def __init__(self, settings: "Settings") -> None:
         self._settings = settings
         # google-auth finds the file by the environment alone, never through `.env`.
@@ -45,6 +48,7 @@ class VertexLogin:
         self._refreshing = threading.Lock()  # a cancelled caller's thread may still be at work
 
     async def headers(self) -> dict[str, str]:
+        """Those that authorise a request, with a fresh token."""
         if not self._is_fresh():
             async with self._turn:
                 if not self._is_fresh():
@@ -55,6 +59,7 @@ class VertexLogin:
         return headers
 
     def destinations(self) -> dict[str, str]:
+        """The hosts that a login contacts, and what each receives."""
         hosts = _token_hosts(self._file) if self._file else [_TOKEN_HOST]
         found = dict.fromkeys(hosts, "your Google credentials, for a token")
         if not self._file:

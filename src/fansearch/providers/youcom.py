@@ -40,6 +40,8 @@ _LANGUAGE_OF_SCRIPT = {
 
 
 class YouCom(Provider):
+    """Without a key it is the fallback, where no other web provider is set up."""
+
     name = "youcom"
     default_url = "https://ydc-index.io"
     url_setting = "youdotcom_api_url"

@@ -65,6 +65,7 @@ class Operators:
     not_in_url: tuple[str, ...] = ()
 
     def filters(self) -> set[Filter]:
+        """The kinds of filter that these operators ask for."""
         terms = [term for clause in self.clauses for term in clause]
         asked: dict[Filter, object] = {
             "site": self.sites,

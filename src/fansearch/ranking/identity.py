@@ -64,6 +64,7 @@ def row_id(url: str) -> str:
 
 
 def key_id(key: str) -> str:
+    """The row id of a page's key."""
     return blake2s(key.encode(errors="replace"), digest_size=5).hexdigest()
 
 
@@ -101,11 +102,13 @@ def bare_doi(text: str) -> str | None:
 
 
 def arxiv_in_key(key: str) -> str | None:
+    """The arXiv id in a page's key, if any."""
     found = "iv.org/" in key and _ARXIV_PAGE.match(key)
     return _SUBJECT_CLASS.sub("/", found[1].lower()) if found else None
 
 
 def arxiv_in_doi(doi: str) -> str | None:
+    """The arXiv id in one of arXiv's own DOIs."""
     found = _ARXIV_DOI.match(doi)
     return found[1] if found else None
 
@@ -142,6 +145,7 @@ def is_side_edition(url: str, key: str) -> bool:
 
 
 def is_pdf(key: str) -> bool:
+    """Whether a page's key looks like that of a PDF."""
     return key.partition("?")[0].endswith((".pdf", ".PDF")) or key.startswith("arxiv.org/pdf/")
 
 

@@ -14,6 +14,7 @@ NAME_LETTERS = 5  # the rest of a name is where catalogues garble it
 
 
 def lookalikes(copies: Sequence[Copy]) -> Iterator[tuple[Copy, Copy]]:
+    """The pairs of copies that seem to be one work."""
     if all(copy.traits.doi for copy in copies) or all(copy.traits.arxiv for copy in copies):
         return  # identifiers have settled every pair
     for one, other in _candidates(copies):

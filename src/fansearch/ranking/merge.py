@@ -35,6 +35,8 @@ def merge(listings: Sequence[Listing]) -> list[Work]:
 
 
 class _Group:
+    """Pages that are taken for one work, with the identifiers that they have."""
+
     def __init__(self, key: str, page: Work) -> None:
         self.keys = [key]
         self.facts = {

@@ -6,6 +6,7 @@ from fansearch.ranking.work import Copy, Work, own_title
 
 
 def build_row(work: Work, score: float, published: str | None) -> Row:
+    """A fresh row. Without `published`, it takes the copies' date."""
     hits = [copy.hit for copy in work]
     link = min(work, key=_link_faults) if len({hit.url for hit in hits}) > 1 else work[0]
     # A page's own words beat a model's, and a model's title is only a domain.

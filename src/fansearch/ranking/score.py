@@ -48,9 +48,11 @@ class Votes:
         self.halving_rank = formula.halving_rank / max(matches.found, 1)
 
     def of(self, place: int, rank: int) -> float:
+        """The vote of the provider at `place` for its hit of this rank."""
         return self.first[place] * (self.halving_rank + 1) / (self.halving_rank + rank)
 
     def total(self, work: Work) -> float:
+        """The sum of the providers' votes for a work."""
         total, last = 0.0, -1
         for copy in work:
             if copy.place != last:  # a provider votes once, with its best rank

@@ -97,6 +97,7 @@ def checked(document: Document) -> Document:
 
 
 def media_type(content_type: str) -> str:
+    """A Content-Type without its parameters, in lower case."""
     return content_type.partition(";")[0].strip().lower()
 
 

@@ -15,6 +15,8 @@ def page_mark(number: int) -> str:
 
 @dataclass(frozen=True, slots=True)
 class Document:
+    """A page or file as Markdown, with what it says about itself."""
+
     markdown: str
     title: str = ""
     author: str | None = None

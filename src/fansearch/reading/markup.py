@@ -51,6 +51,7 @@ def with_scripts(text: str) -> str:
 
 
 def heading(text: str, level: int) -> str:
+    """A heading on one line; empty where there is no text."""
     return f"{'#' * min(level, 6)} {one_line(text)}" if text.strip() else ""
 
 
@@ -93,9 +94,11 @@ def titled_table(rows: list[list[str]]) -> str:
 
 
 def joined(*blocks: str) -> str:
+    """The blocks that are not empty, with blank lines between them."""
     return "\n\n".join(filter(None, blocks))
 
 
 def refuse_over_limit(characters: int) -> None:
+    """Raises `Unreadable` for a text that is too long."""
     if characters > limits.TEXT_CHARACTERS:
         raise Unreadable("too_large", f"The file has over {limits.TEXT_CHARACTERS:,} characters.")

@@ -186,6 +186,7 @@ class Settings(BaseSettings):
 
     @property
     def user_agent(self) -> str:
+        """How fansearch names itself to providers and sites."""
         email = self.fansearch_contact_email
         ours = f"fansearch/{__version__}" + (f" (mailto:{email})" if email else "")
         return self.research_user_agent or ours

@@ -32,6 +32,7 @@ _PORTAL = Reply.html("Sign in to this network", "<form><input name='room'></form
 
 
 def checked(fault: object) -> None:
+    """Raises a `ValueError` that lists the faults, for a name that is none of them."""
     if fault is not None and fault not in FAULTS:
         raise ValueError(f"{fault!r} is not a fault. Choose from: {', '.join(FAULTS)}.")
 

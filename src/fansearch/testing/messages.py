@@ -24,6 +24,7 @@ class Received:
 
     @property
     def json(self) -> Any:
+        """The body, decoded."""
         return json_codec.loads(self.body)
 
 
@@ -45,18 +46,22 @@ class Search:
 
 @dataclass(frozen=True, slots=True)
 class Reply:
+    """What a stand-in sends back."""
+
     status: int = 200
     body: bytes = b""
     headers: Mapping[str, str] = field(default_factory=dict)
 
     @classmethod
     def json(cls, value: Any, status: int = 200) -> Self:
+        """A reply with this value as JSON."""
         return cls(
             status, json_codec.dumps(value), {"Content-Type": "application/json; charset=utf-8"}
         )
 
     @classmethod
     def text(cls, text: str, status: int = 200, kind: str = "text/plain") -> Self:
+        """A reply with this text, of the media type `kind`."""
         return cls(status, text.encode(), {"Content-Type": f"{kind}; charset=utf-8"})
 
     @classmethod

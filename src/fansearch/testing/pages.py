@@ -20,10 +20,12 @@ class Pages:
         self._by_path: dict[str, Item] = {}
 
     def rows(self, provider: str, search: Search) -> Sequence[Item]:
+        """The source's rows. Those of web and news link to the pages here."""
         rows = self._source(provider, search)
         return [self._moved(row) for row in rows] if search.collection in ("web", "news") else rows
 
     async def handle(self, request: Received, connection: Connection) -> None:
+        """Serves one page."""
         row = self._by_path.get(request.path)
         connection.send(_page(row) if row else NOT_FOUND)
 

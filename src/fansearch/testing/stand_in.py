@@ -19,6 +19,8 @@ _OTHER_TOPIC = "discount mattress clearance"
 
 
 class StandIn:
+    """A fake server for one provider. Set `rows`, `index`, `delay` or `fault` to steer it."""
+
     def __init__(self, wire: Format, source: Source, delay: Delay, keep: int | None) -> None:
         self.name = wire.name
         self.url = wire.origin
@@ -41,6 +43,7 @@ class StandIn:
 
     @property
     def fault(self) -> Faults:
+        """How it fails every search, or a function that decides for each request."""
         return self._fault
 
     @fault.setter
@@ -63,6 +66,7 @@ class StandIn:
         self.request_count, self.peak_concurrency = 0, self.in_flight
 
     async def handle(self, request: Received, connection: Connection) -> None:
+        """Notes one request, and answers it."""
         try:
             search = self._wire.read(request)
         except (ValueError, LookupError, TypeError) as error:

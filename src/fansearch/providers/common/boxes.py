@@ -21,6 +21,8 @@ _DATES = ("date", "page_age")
 
 
 class _Box(NamedTuple):
+    """A box's link, and the fields that may describe it."""
+
     link: str
     fields: dict[str, Any]
 

@@ -10,10 +10,12 @@ ms nl pa pl ro ru sk sl sr sv ta te th tr uk vi"""
 
 
 def country(query: Query) -> str | None:
+    """The query's country, if they take it."""
     return query.country if query.country and query.country in _COUNTRIES.split() else None
 
 
 def language(query: Query) -> str | None:
+    """The query's language as they spell it, if they take it."""
     region = query.dialect or query.country
     match query.language:
         case "zh":

@@ -59,6 +59,7 @@ def loads(body: bytes) -> Any:
 
 
 def unreadable(provider: Provider, response: Response, expected: str) -> Failure:
+    """The failure for a reply that is not in the `expected` format."""
     title = _page_title(response.body)
     found = f'a web page titled "{title}"' if title else "garbled or cut off"
     return Failure(
@@ -96,10 +97,12 @@ def refusal(provider: Provider, response: Response) -> Failure:
 
 
 def bad_key(provider: Provider, message: str) -> Failure:
+    """The failure for a refused key, with the setting to check."""
     return Failure("bad_key", message, f"Check {(provider.key_setting or 'the key').upper()}.")
 
 
 def out_of_quota(provider: Provider, message: str) -> Failure:
+    """The failure for a spent quota, with what would restore it."""
     if provider.key_settings and not provider.key:
         remedy = f"Set {provider.key_settings[0].upper()}"
     else:

@@ -16,15 +16,18 @@ _ESCAPES = ((" ", "+"), ("(", "%28"), (")", "%29"), ('"', "%22"))
 
 
 def get(url: str, fields: Fields, headers: Mapping[str, str]) -> Request:
+    """A GET with the fields in its URL."""
     return Request("GET", f"{url}?{_form(fields)}", headers)
 
 
 def post_json(url: str, fields: Fields, headers: Mapping[str, str]) -> Request:
+    """A POST of the fields that are not None, as JSON."""
     body = json_codec.dumps({name: value for name, value in fields.items() if value is not None})
     return Request("POST", url, {**headers, "Content-Type": "application/json"}, body)
 
 
 def post_form(url: str, fields: Fields, headers: Mapping[str, str]) -> Request:
+    """A POST of the fields as a form."""
     form_headers = {**headers, "Content-Type": "application/x-www-form-urlencoded"}
     return Request("POST", url, form_headers, _form(fields).encode())
 

@@ -122,6 +122,7 @@ def dig(value: Any, *path: str | int) -> Any:
 
 
 def listed(value: object) -> list[Any]:
+    """The value if it is a list, or else an empty one."""
     return value if isinstance(value, list) else []
 
 

@@ -27,6 +27,8 @@ def sources_wanted(max_tokens: int) -> int:
 
 @dataclass(slots=True)
 class _Read(Generic[T]):
+    """One row's read, under way or ended."""
+
     row: Row
     task: asyncio.Task[T]
     started_at: float

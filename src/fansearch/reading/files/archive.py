@@ -86,6 +86,7 @@ class Archive:
             self.parts[name] = ElementTree.tostring(root, encoding="utf-8")
 
     def packed(self) -> bytes:
+        """The parts as a zip file again."""
         data = BytesIO()
         with zipfile.ZipFile(data, "w") as packed:
             for name, part in self.parts.items():
@@ -109,8 +110,10 @@ def enclose(element: Element, before: str, after: str) -> None:
 
 
 def broken() -> Unreadable:
+    """The failure for a damaged file."""
     return Unreadable("broken_file", "The file is damaged and cannot be read.")
 
 
 def encrypted() -> Unreadable:
+    """The failure for a locked file."""
     return Unreadable("encrypted_file", "The file is encrypted and needs a password or a licence.")

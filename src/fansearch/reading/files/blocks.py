@@ -31,6 +31,7 @@ class Writer:
         self.links: dict[str, None] = {}
 
     def markdown(self, *, slides: bool) -> str:
+        """The whole document, with its footnotes."""
         notes = (
             f"[^{self._notes[note.id]}]: {one_line(self._blocks(note.blocks))}"
             for note in self._document.notes

@@ -15,6 +15,7 @@ _NAMED_DELIMITER = re.compile(r'"?sep=(.)"?\r?\n')  # a first line that Excel ob
 
 
 def read_csv(text: str) -> Document:
+    """The file as one table."""
     markup.refuse_over_limit(len(text))
     named = _NAMED_DELIMITER.match(text)
     text = text[named.end() :] if named else text

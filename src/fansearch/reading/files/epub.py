@@ -13,6 +13,7 @@ _ALIGNED = re.compile(r"vertical-align\s*:\s*(super|sub)")
 
 
 def prepare_epub(archive: Archive) -> None:
+    """Edits the book's chapters in place."""
     chapters = {
         archive.follow(name, item.get("href", ""))
         for name, package in archive.read(r"\.opf$")

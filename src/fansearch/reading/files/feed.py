@@ -16,6 +16,7 @@ _WRONG_LABEL = (feedparser.CharacterEncodingOverride, feedparser.NonXMLContentTy
 
 
 def read_feed(data: bytes, url: str, content_type: str) -> Document:
+    """The feed as Markdown. `url` is the base of its links."""
     headers = {"content-location": url, "content-type": content_type}
     # As a stream, since it would take bare bytes for the name of a file to open.
     parsed = feedparser.parse(

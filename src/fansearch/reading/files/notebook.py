@@ -16,6 +16,7 @@ _COLOURS = re.compile(r"\x1b\[[\d;]*[A-Za-z]")
 
 
 def read_notebook(text: str) -> Document:
+    """The notebook's cells, in order."""
     try:
         notebook = json.loads(text)
         about = notebook.get("metadata", {})

@@ -29,17 +29,20 @@ _OLD_FORMAT = "(In this old format, raised text is not marked, and hidden cells 
 
 
 def read_rtf(data: bytes) -> Document:
+    """An RTF file, with a remark if its end is missing."""
     marked, cut_short = prepare_rtf(data.removeprefix(b"\xef\xbb\xbf").lstrip())
     return _read(marked, "rtf", "(This file is cut short: its end is missing.)" * cut_short)
 
 
 def read_old_office(data: bytes) -> Document:
+    """A .doc, .xls or .ppt file."""
     if "EncryptedPackage".encode("utf-16-le") in data:  # a newer file, locked inside an old one
         raise encrypted()
     return _read(data, None, _OLD_FORMAT)
 
 
 def read_zipped(data: bytes) -> Document:
+    """An Office, OpenDocument or EPUB file."""
     archive = Archive(data)
     if not (form := anydoc.format_from_bytes(data)):
         if archive.damaged:

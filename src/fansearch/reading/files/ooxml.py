@@ -17,6 +17,7 @@ _NO_RESULT = rb"</(?:\w+:)?f>\s*(?:</|<(?:\w+:)?v\s*(?:/>|></))"
 
 
 def prepare_docx(archive: Archive) -> None:
+    """Edits a Word file's parts in place."""
     styles = {
         attribute(style, "styleId"): _position(style)
         for _, root in archive.read(r"^word/styles\.xml$")
@@ -77,6 +78,7 @@ def prepare_xlsx(archive: Archive) -> None:
 
 
 def prepare_pptx(archive: Archive) -> None:
+    """Edits a PowerPoint file's slides and notes in place."""
     for root in archive.edit(r"^ppt/(slides|notesSlides)/[^/]*\.xml$"):
         for run in root.iterfind(".//{*}r"):
             height = attribute(run.find("{*}rPr"), "baseline")

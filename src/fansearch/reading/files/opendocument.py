@@ -13,6 +13,7 @@ _TABLE = f"{{{_OASIS}:table:1.0}}"
 
 
 def prepare_opendocument(archive: Archive) -> None:
+    """Edits the file's parts in place. Raises `Unreadable` if it is encrypted."""
     if b"encryption-data" in archive.parts.get("META-INF/manifest.xml", b""):
         raise encrypted()
     styles: dict[str, dict[str, str]] = {}

@@ -36,6 +36,7 @@ _NOTEBOOK_PATH = re.compile(r"[^?#]*\.ipynb(?:[?#]|$)", re.IGNORECASE)
 
 
 def binary_type(data: bytes) -> str | None:
+    """The media type of a binary document, or None for other bytes."""
     if data.startswith(b"PK\x03\x04"):
         if named := _NAMED_INSIDE.search(data, 0, 200):
             return named[0].decode()

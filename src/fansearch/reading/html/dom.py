@@ -70,6 +70,7 @@ def decode_text(data: bytes, content_type: str) -> str:
 
 
 def render(node: Node) -> str:
+    """The node as Markdown."""
     return node.to_markdown(_STYLE)
 
 
@@ -88,6 +89,7 @@ def text_within(node: Node, limit: int) -> str | None:
 
 
 def children(parent: Element) -> list[Element]:
+    """Its child elements, without text or comments."""
     return [child for child in parent if type(child) is Element]
 
 
@@ -135,5 +137,6 @@ def _charset(content_type: str, start: bytes = b"") -> str | None:
 
 
 def refuse_over(limit: int, count: object, what: str) -> None:
+    """Raises `Unreadable` where the page has more than `limit` of `what`."""
     if isinstance(count, int | float) and count > limit:
         raise Unreadable("too_large", f"The page has more than {limit:,} {what}.")

@@ -50,6 +50,8 @@ def read_pdf(data: bytes) -> Document:
 
 @dataclass
 class _Page:
+    """One page on its way from words to blocks."""
+
     number: int
     layout: ParsedPage | None
     words: list[Word] = field(default_factory=list)

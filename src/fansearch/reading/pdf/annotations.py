@@ -24,6 +24,7 @@ def form_values(page: ParsedPage | None) -> list[Word]:
 
 
 def notes(page: ParsedPage | None) -> list[str]:
+    """The comments on a page, each marked as a note."""
     return [
         f"(Note: {markup.plain(text)})"
         for note in (page and page.annotations) or ()

@@ -19,6 +19,7 @@ _BRACKETS = {bracket: pair for pair in ("()", "[]", "{}") for bracket in pair}
 
 
 def is_right_to_left(text: str) -> bool:
+    """Whether it has right-to-left letters, and no fewer of them than Latin ones."""
     backward = len(RIGHT_TO_LEFT.findall(text))
     return backward > 0 and backward >= len(re.findall(_LATIN, text))
 

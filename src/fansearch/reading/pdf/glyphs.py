@@ -38,6 +38,7 @@ def readable(characters: list[str], unmapped: list[int]) -> list[str]:
 
 
 def tidy(text: str) -> str:
+    """With surrogate pairs joined, and a font's odd characters replaced."""
     if _SURROGATE.search(text):
         text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
     return _DOUBLED.sub(r"\1", text.translate(_TIDY))
@@ -53,6 +54,7 @@ def with_ligatures(word: str, other_reading: str) -> str:
 
 
 def with_accents(text: str) -> str:
+    """With each accent that was drawn apart put on its letter."""
     return _LOOSE_ACCENT.sub(
         lambda pair: unicodedata.normalize("NFC", pair[2] + _ACCENTS[pair[1]]), text
     )

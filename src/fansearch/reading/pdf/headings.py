@@ -22,6 +22,8 @@ _TOP_MARGIN = 70  # points
 
 
 class _Rank(NamedTuple):
+    """What decides a heading's level."""
+
     depth: int | None  # of its bookmark
     size: float
     numbers: int  # 2 for "1.4", and 0 for none
@@ -50,6 +52,7 @@ class Headings:
         self.title = ""
 
     def mark(self, blocks: list[Block], page: int) -> list[Block]:
+        """A page's blocks, with its headings marked."""
         depths = {_key(mark.title): mark.depth for mark in self._bookmarks.get(page, ())}
         marked = []
         for at, block in enumerate(blocks):

@@ -18,6 +18,7 @@ from fansearch.reading.pdf.tables import take_tables
 
 
 def into_blocks(words: list[Word], page: ParsedPage | None, body_size: float) -> list[Block]:
+    """The page's paragraphs and tables."""
     guide = _Guide(page)
     for word in words:
         if UNKNOWN in word.text and (source := guide.holder(word)):

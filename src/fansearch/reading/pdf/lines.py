@@ -143,10 +143,12 @@ def bare_text(words: list[Word]) -> str:
 
 
 def is_figure(words: list[Word]) -> bool:
+    """Whether the words are only a number, as a table's cell would have it."""
     return bool(_FIGURE.fullmatch(bare_text(words)))
 
 
 def line_texts(lines: list[Line]) -> list[str]:
+    """The text of each line, in the order in which it is read."""
     texts = [with_accents(with_scripts(_marked(line))) for line in lines]
     if not direction.RIGHT_TO_LEFT.search(whole := "".join(texts)):
         return texts

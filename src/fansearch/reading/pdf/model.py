@@ -15,14 +15,17 @@ class Box(NamedTuple):
 
     @classmethod
     def around(cls, boxes: Iterable["Box"]) -> "Box":
+        """The smallest box that holds them all."""
         lefts, tops, rights, bottoms = zip(*boxes, strict=True)
         return cls(min(lefts), min(tops), max(rights), max(bottoms))
 
     @property
     def middle(self) -> tuple[float, float]:
+        """Its centre, as x and y."""
         return (self.left + self.right) / 2, (self.top + self.bottom) / 2
 
     def distance(self, x: float, y: float) -> float:
+        """How far the point is outside the box."""
         return max(self.left - x, x - self.right, 0) + max(self.top - y, y - self.bottom, 0)
 
 
@@ -72,6 +75,7 @@ class Word:
         )
 
     def shares_line(self, other: "Word") -> bool:
+        """Whether both run the same way, on about the same baseline."""
         reach = 0.6 * max(self.size, other.size)
         return self.turns == other.turns and abs(self.baseline - other.baseline) < reach
 
@@ -90,9 +94,11 @@ class Block:
 
     @property
     def words(self) -> list[Word]:
+        """Those of its lines and of its cells."""
         cells = (cell for row in self.rows for cell in row)
         return [word for part in (*self.lines, *cells) for word in part]
 
     @property
     def box(self) -> Box:
+        """The box around its words."""
         return Box.around(word.box for word in self.words)

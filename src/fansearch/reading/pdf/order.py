@@ -9,6 +9,8 @@ _MOST_BLOCKS = 300  # a map has more, and no order to mend
 
 
 class _Placed(NamedTuple):
+    """A block, with where it stands."""
+
     block: Block
     box: Box
     prose: bool  # not a label in a figure

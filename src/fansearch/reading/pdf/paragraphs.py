@@ -20,6 +20,7 @@ class _Placed:
 
 
 def into_paragraphs(lines: list[Line]) -> list[Block]:
+    """One block for each paragraph."""
     placed = sorted(map(_Placed, lines), key=lambda line: (line.turns, line.baseline))
     drops: defaultdict[float, list[float]] = defaultdict(list)
     for at, line in enumerate(placed):

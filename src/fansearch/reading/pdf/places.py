@@ -36,4 +36,5 @@ class Places(Generic[T]):
 
 
 def box_from(place: AnnotationRect | TextItem) -> Box:
+    """One of liteparse's rectangles as a `Box`."""
     return Box(place.x, place.y, place.x + place.width, place.y + place.height)

@@ -64,6 +64,8 @@ def read_words(page: pdfium.PdfPage, layer: pdfium.PdfTextPage) -> list[Word]:
 
 
 class _TextLayer:
+    """One page's characters, as PDFium gives them."""
+
     def __init__(self, layer: pdfium.PdfTextPage, frame: _Frame) -> None:
         self._layer = handle = layer.raw
         self._frame = frame

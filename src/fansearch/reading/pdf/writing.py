@@ -23,6 +23,7 @@ _WIDEST_GAP = 60  # characters, in code
 
 
 def write_blocks(blocks: list[Block], body: tuple[float, Font]) -> str:
+    """`body` is the size and font of the running text."""
     texts: list[str] = []
     last = None
     for is_code, run in groupby(blocks, key=lambda block: _is_code(block, body[1])):

@@ -13,16 +13,21 @@ router = json_router("Open WebUI", "/open-webui")
 
 
 class OpenWebUiSearch(Foreign):
+    """What Open WebUI sends to a search engine."""
+
     query: str
     count: Whole = Field(default=10, ge=1, le=MAX_RESULTS)
 
 
 class OpenWebUiLoad(Foreign):
+    """What Open WebUI sends to a page loader."""
+
     urls: Urls
 
 
 @router.post("/search", responses=OUTAGE)
 async def open_webui_search(asked: OpenWebUiSearch, client: Search) -> Response:
+    """The rows, as links with titles and snippets."""
     rows = await answered(client, {}, query=asked.query, max_results=asked.count)
     return json_reply(
         [{"link": row["url"], "title": row["title"], "snippet": summary(row)} for row in rows]

@@ -39,6 +39,8 @@ router = APIRouter(tags=["SearXNG"], responses=OUTAGE)
 
 
 class SearxngQuery(Foreign):
+    """The parameters of SearXNG's search."""
+
     q: str
     format: Folded[Literal["json"]] = "json"
     pageno: Whole = Field(default=1, ge=1)
@@ -93,6 +95,7 @@ async def searxng_search(asked: Annotated[SearxngQuery, Query()], client: Search
 
 
 async def from_url_or_form(request: Request, client: Search) -> Response:
+    """A search whose parameters are in the URL or in a form."""
     if (await request.body()).startswith(b"{"):  # curl -d calls everything a form
         require_json(request)
     async with request.form(max_files=0) as form:

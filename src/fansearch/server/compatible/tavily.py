@@ -40,6 +40,8 @@ router = json_router("Tavily")
 
 
 class TavilySearch(Foreign):
+    """The body of Tavily's search."""
+
     query: str
     max_results: Whole = Field(default=5, ge=0, le=MAX_RESULTS)
     topic: Folded[Literal["general", "news", "finance"]] = "general"
@@ -59,6 +61,8 @@ class TavilySearch(Foreign):
 
 
 class TavilyExtract(Foreign):
+    """The body of Tavily's extract."""
+
     urls: Urls
     query: str | None = None
     chunks_per_source: Whole = Field(default=3, ge=1, le=100)

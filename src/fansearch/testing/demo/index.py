@@ -31,6 +31,8 @@ _MOST_ROWS = {"google_grounded": 4, "searxng": 5}
 
 @dataclass(frozen=True, slots=True)
 class _Entry:
+    """A section, with its words counted."""
+
     section: Section
     title: frozenset[str]
     counts: Counter[str]

@@ -27,6 +27,8 @@ _OPERATOR = re.compile(
 
 
 class Format(ABC):
+    """One provider's side of the wire."""
+
     name: ClassVar[str]
     prefix: ClassVar[str] = ""  # of its settings, where that is not its name
     key_header: ClassVar[str] = ""  # set where the provider needs a key

@@ -54,6 +54,7 @@ def has(text: str, words: str) -> bool:
 
 
 def whole_text(row: Item) -> str:
+    """The title and text that a query is matched against."""
     return f"{row.get('title') or ''} {fields.long_text(row)}"
 
 

@@ -16,6 +16,8 @@ _CODES = {422: "SUBSCRIPTION_TOKEN_INVALID", 429: "RATE_LIMITED", 400: "VALIDATI
 
 
 class Brave(Format):
+    """Reads Brave's requests, and writes its replies."""
+
     name = "brave"
     key_header = "x-subscription-token"
     errors: ClassVar[Errors] = {

@@ -14,12 +14,15 @@ class Citations:
         self._rows: dict[str, Item] = {}
 
     def give_out(self, rows: Iterable[Item]) -> None:
+        """Remembers the rows whose own ids a client now knows."""
         self._rows |= {self._own_id(row).lower(): row for row in rows}
 
     def cites(self, row: Item, own_id: str) -> bool:
+        """Whether the row cites the paper with this id."""
         return _cites(row, self._rows.get(own_id, {}))
 
     def is_cited_by(self, row: Item, own_id: str) -> bool:
+        """Whether the paper with this id cites the row."""
         return _cites(self._rows.get(own_id, {}), row)
 
 

@@ -13,6 +13,8 @@ _CHALLENGE = (202, "Please confirm that a person made this search.")
 
 
 class DuckDuckGo(Format):
+    """Reads DuckDuckGo's form, and writes its results page."""
+
     name = "duckduckgo"
     errors: ClassVar[Errors] = {"rate_limit": _CHALLENGE, "quota": _CHALLENGE}
 

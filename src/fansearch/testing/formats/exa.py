@@ -12,6 +12,8 @@ _OTHER_CATEGORIES = (None, "company", "personal site", "financial report", "peop
 
 
 class Exa(Format):
+    """Reads Exa's requests, and writes its replies."""
+
     name = "exa"
     key_header = "x-api-key"
     errors: ClassVar[Errors] = {

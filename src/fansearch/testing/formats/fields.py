@@ -14,10 +14,12 @@ RFC_1123 = "%a, %d %b %Y %H:%M:%S GMT"
 
 
 def present(**fields: Any) -> dict[str, Any]:
+    """The fields that are not None."""
     return {name: value for name, value in fields.items() if value is not None}
 
 
 def moment(row: Item) -> datetime | None:
+    """When it was published, if that is given and valid."""
     try:
         when = datetime.fromisoformat(str(row.get("published")))
     except ValueError:
@@ -32,15 +34,18 @@ def dated(row: Item, layout: str) -> Any:
 
 
 def year(row: Item) -> int | None:
+    """The year in which it was published."""
     when = moment(row)
     return when.year if when else None
 
 
 def host(row: Item) -> str:
+    """The host of its URL."""
     return str(row.get("url", "")).partition("//")[2].partition("/")[0]
 
 
 def long_text(row: Item) -> str:
+    """Its text, or else its snippet."""
     return str(row.get("text") or row.get("snippet") or "")
 
 
@@ -50,10 +55,12 @@ def number(row: Item) -> int:
 
 
 def doi(row: Item) -> str | None:
+    """Its DOI, also from a doi.org link."""
     return row.get("doi") or str(row.get("url")).partition("//doi.org/")[2] or None
 
 
 def byline(row: Item) -> str:
+    """Authors, venue and year, as Google Scholar writes them."""
     source = ", ".join(str(part) for part in (row.get("venue"), year(row)) if part)
     return f"{', '.join(row.get('authors') or ())} - {source}"
 
@@ -73,6 +80,7 @@ def selected(record: dict[str, Any], select: str | None) -> dict[str, Any]:
 
 
 def names(row: Item) -> str:
+    """All its authors in one string."""
     return " ".join(row.get("authors") or ())
 
 
@@ -94,4 +102,5 @@ def is_between(row: Item, first: Sequence[str] | None, last: Sequence[str] | Non
 
 
 def most_cited(rows: Sequence[Item]) -> list[Item]:
+    """The rows, most cited first."""
     return sorted(rows, key=lambda row: -(row.get("citations") or 0))

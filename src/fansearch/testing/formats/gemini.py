@@ -33,6 +33,8 @@ _STYLE = "".join(
 
 
 class Gemini(Format):
+    """Reads a prompt, and writes an answer that cites the rows."""
+
     name = "google_grounded"
     prefix = "gemini"
     key_header = "x-goog-api-key"

@@ -22,6 +22,8 @@ _HOME = (
 
 
 class Searxng(Format):
+    """Reads SearXNG's requests, and writes its replies."""
+
     name = "searxng"
     # It has neither key nor quota. The nearest are JSON left off, and every engine suspended.
     errors: ClassVar[Errors] = {"quota": (200, "Suspended: too many requests")}

@@ -11,6 +11,8 @@ _COLLECTIONS: dict[str, Collection] = {"search": "web", "news": "news", "scholar
 
 
 class Serper(Format):
+    """Reads Serper's requests, and writes its replies."""
+
     name = "serper"
     key_header = "x-api-key"
     errors: ClassVar[Errors] = {

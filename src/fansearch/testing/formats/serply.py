@@ -13,6 +13,8 @@ _FEED_LENGTH = 50
 
 
 class Serply(Format):
+    """Reads Serply's requests, and writes its replies."""
+
     name = "serply"
     key_header = "x-api-key"
     errors: ClassVar[Errors] = {

@@ -9,6 +9,8 @@ from fansearch.testing.messages import Item, Received, Reply, Search
 
 
 class Tavily(Format):
+    """Reads Tavily's requests, and writes its replies."""
+
     name = "tavily"
     key_header = "authorization"
     errors: ClassVar[Errors] = {

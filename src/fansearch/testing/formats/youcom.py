@@ -15,6 +15,8 @@ _EXCLUDED_WORD = re.compile(r"(?<!\S)-(\w+)")
 
 
 class YouCom(Format):
+    """Reads You.com's requests, and writes its replies."""
+
     name = "youcom"
     prefix = "youdotcom"
     key_header = "x-api-key"

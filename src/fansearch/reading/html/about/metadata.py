@@ -56,6 +56,7 @@ class Metadata:
             self.meta["language"] = language
 
     def genre(self, url: str) -> Genre:
+        """What kind of page it is, by its declared types and its URL."""
         types = " ".join(self._types)
         if _DISCUSSION_TYPES.search(types) or _DISCUSSION_URL.search(url):
             return "discussion"
@@ -93,6 +94,7 @@ class Metadata:
         return stated
 
     def author(self, content: Element) -> str | None:
+        """Who the page says wrote it."""
         by_id = {str(thing["@id"]): thing for thing in self._things if "@id" in thing}
         candidates = [_names(work.get("author"), by_id) for work in self._works[:10]]
         candidates += [self._tags.get(name, []) for name in _AUTHORS]

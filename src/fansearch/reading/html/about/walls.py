@@ -102,6 +102,7 @@ _TITLE_PARTS = re.compile(r" [-|–—·•/] |: ")
 
 
 def is_scripted(tree: Tree) -> bool:
+    """Whether the page runs any script."""
     return tree.select_one(_PROGRAMS) is not None
 
 
@@ -138,6 +139,7 @@ class WallDetector:
         return "consent" if asks and not self._is_unmounted() else None
 
     def is_shell(self, content: Box) -> bool:
+        """Whether the page has next to no text until its scripts have run."""
         if content.size > _A_FEW_LINES or not is_scripted(tree := self._original()):
             return False
         if not content.size or self._is_unmounted():

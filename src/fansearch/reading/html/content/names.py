@@ -66,6 +66,7 @@ _LONGEST_NAME = 300
 
 
 def kind_of(element: Element, tag: str) -> Kind | None:
+    """What kind of block the element claims to be, if it claims anything."""
     names = element.attr("class") or ""
     if tag not in _TAGS and _TELLING.isdisjoint(element.attrs):  # spares most elements the rest
         return _kind_of_names(names[:_LONGEST_NAME])

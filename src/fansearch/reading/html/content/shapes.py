@@ -22,6 +22,7 @@ _COPYRIGHT = re.compile(r"©|\(c\) ?\d{4}|copyright \d{4}|all rights reserved", 
 
 
 def is_mostly_links(box: Box) -> bool:
+    """Whether over half of its text is in links."""
     return box.linked > box.size / 2
 
 
@@ -31,6 +32,7 @@ def asks(box: Box) -> bool:
 
 
 def is_in_content(box: Box) -> bool:
+    """Whether it is inside an element that the page marks as content."""
     return box.element.closest(_CONTENT) is not None
 
 

@@ -19,6 +19,7 @@ _LANGUAGE = re.compile(r"(?:^|\s)(?:language-|lang-|highlight-(?:source-)?|brush
 
 
 def mend_code(body: Element) -> None:
+    """Rewrites the code blocks in place."""
     body.remove(_GUTTERS)
     for code in body.select("code:not(pre *, code *), div[style*=white-space], xmp, listing"):
         if code.tag == "div" and not _PREFORMATTED.search(code.attr("style") or ""):

@@ -8,6 +8,7 @@ _BOXES = f"textarea:is([readonly], :not(form *)):not(:empty, {_HIDDEN})"
 
 
 def write_drawn_text(body: Element) -> None:
+    """Puts plain text in the place of each such element."""
     for drawing in body.select(_DRAWINGS):
         labels = drawing.select(":is(text, foreignObject):not(defs *, symbol *, foreignObject *)")
         drawing.remove("style, script, title")

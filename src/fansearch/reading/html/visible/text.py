@@ -18,6 +18,7 @@ _NOT_TEXT = (
 
 
 def keep_visible_text(body: Element) -> None:
+    """Runs each step of this package on the body, in place."""
     name_frames(body)
     apply_style_sheets(body)
     write_formulas(body)

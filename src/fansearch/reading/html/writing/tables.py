@@ -9,6 +9,7 @@ _BLOCKS = "p, div, br, hr, ul, ol, li, dl, dt, dd, h1, h2, h3, h4, h5, h6, block
 
 
 def mend_tables(content: Element) -> None:
+    """Rewrites the tables in place."""
     room = _FILLERS
     for table in content.select("table"):
         groups = _children(table, "thead", "tbody", "tfoot")

@@ -10,6 +10,8 @@ from fansearch.reading.pdf.tables.rows import HEADER_LINES, into_rows
 
 @dataclass(eq=False)
 class _Column:
+    """The stretch of the page's width that a column takes."""
+
     start: float
     end: float
 
@@ -44,6 +46,7 @@ class Grid:
 
     @property
     def lacks_header(self) -> bool:
+        """Whether the first row holds figures, or leaves the first column empty."""
         first = self._rows[0]
         return 0 not in self._under(first[0]) or any(map(is_figure, first[1:]))
 

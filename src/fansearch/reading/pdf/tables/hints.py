@@ -15,6 +15,8 @@ _LONG_CELL = 25  # letters
 
 
 class _Hint(NamedTuple):
+    """One of liteparse's cells: its place in the table, and its letters."""
+
     row: int
     column: int
     letters: str
@@ -37,10 +39,12 @@ class Hints:
         self._known: dict[Word, _Hint | None] = {}
 
     def cover(self, line: Line) -> bool:
+        """Whether any word of the line is inside the table."""
         box = self._box
         return bool(box and any(box.distance(*word.box.middle) < 1 for word in line))
 
     def of(self, word: Word) -> _Hint | None:
+        """The cell that holds this word, if any."""
         if word not in self._known:
             letters = _letters(word.text)
             cells = self._places.at(word)
@@ -50,6 +54,7 @@ class Hints:
         return self._known[word]
 
     def row(self, line: Line) -> int | None:
+        """The row of the line's first word that is in a cell."""
         return next((hint.row for word in line if (hint := self.of(word))), None)
 
     def phrases(self, line: Line) -> list[Line]:

@@ -11,6 +11,7 @@ _TICK = re.compile(r"-?[0-9]+(?:\.[0-9]+)?")
 
 
 def is_table(rows: list[TableRow], body_size: float) -> bool:
+    """Whether these rows are better written as a table than as text."""
     words = [word for row in rows for cell in row for word in cell]
     columns = [[bare_text(cell) for cell in column] for column in zip(*rows, strict=True)]
     texts = ["".join(row).replace(" ", "") for row in zip(*columns, strict=True)]
