@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import TYPE_CHECKING, Any
 
 from fansearch import standing
+from fansearch.checks import whole_number
 from fansearch.notices import lead, preface
 from fansearch.tokens import cut_to_tokens, fits, usable
 from fansearch.untrusted import as_text
@@ -26,8 +27,8 @@ _SHORTEST_SUMMARY = 40  # tokens; below this, leave rows out instead of cutting 
 
 def render_results(results: Results, max_tokens: int | None = None) -> str:
     """Shortens summaries first and then leaves out rows, saying so. A URL is never cut."""
-    if max_tokens is not None and (not isinstance(max_tokens, int) or max_tokens < 1):
-        raise ValueError(f"max_tokens must be a whole number above 0, not {max_tokens!r}.")
+    if max_tokens is not None:
+        max_tokens = whole_number("max_tokens", max_tokens)
     text = _page(results, preface(results), len(results), None)
     if max_tokens is None or fits(text, max_tokens := usable(max_tokens)):
         return text

@@ -44,7 +44,7 @@ async def test_the_deadline_gives_what_has_arrived(reader, site, source):
     report = await reader.research(found([site.hang("/slow"), source(1)]), deadline=0.6)
     assert (len(report["sources"]), len(report["failed"])) == (1, 1)
     late = await reader.research(found([source(2)]), deadline=-1)
-    assert "none could be read" in late.to_markdown()
+    assert "none of the sources could be read" in late.to_markdown()
 
 
 async def test_the_whole_text_keeps_the_bound_and_loses_no_passage(reader, site, source, article):

@@ -250,7 +250,7 @@ def test_research_that_reads_nothing_is_an_error(call, stand_ins, site):
     stand_ins["serper"].rows = [{"title": "Bees", "url": site.add("/", status=500)}]
     reply = call("research", query="bees", providers="serper")
     assert reply.is_error
-    assert "none could be read" in reply.text
+    assert "none of the sources could be read" in reply.text
 
 
 def test_the_four_verdicts(call, site):

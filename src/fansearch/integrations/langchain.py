@@ -4,7 +4,7 @@ from typing import Any
 
 from langchain_core.tools import StructuredTool, ToolException
 
-from fansearch.tools import TOOLS, Client, Reply, Tool, Toolbox
+from fansearch.tools import TOOLS, Client, Tool, Toolbox, ToolReply
 
 
 def tools(search: Client | None = None) -> list[StructuredTool]:
@@ -31,7 +31,7 @@ def _adapted(tool: Tool, toolbox: Toolbox) -> StructuredTool:
     )
 
 
-def _result(reply: Reply) -> tuple[str, dict[str, Any]]:
+def _result(reply: ToolReply) -> tuple[str, dict[str, Any]]:
     if reply.is_error:
         raise ToolException(reply.text)
     return reply.text, reply.data

@@ -120,7 +120,7 @@ class Research(dict[str, Any]):
         if self._about:
             return "There is nothing to cite: max_tokens is too small to hold a passage."
         if self["failed"]:
-            return "There is nothing to cite: sources were found, but none could be read."
+            return "There is nothing to cite: none of the sources could be read."
         return self._without_rows
 
 

@@ -14,7 +14,7 @@ from fansearch.tools.arguments import (
     ReadArguments,
     ResearchArguments,
 )
-from fansearch.tools.reply import Budget, Reply
+from fansearch.tools.reply import Budget, ToolReply
 
 # Accepted, but not worth a model's attention. None can widen the operator's settings.
 _UNLISTED = {"providers", "exclude_providers", "mode", "deadline", "fresh", "explain"}
@@ -28,7 +28,7 @@ class Tool:
     name: str
     description: str
     arguments: type[Arguments]
-    run: Callable[[InternetSearch, dict[str, Any], Budget], Awaitable[Reply]]
+    run: Callable[[InternetSearch, dict[str, Any], Budget], Awaitable[ToolReply]]
     output: dict[str, str]  # the JSON types of the data's main keys
 
     @property

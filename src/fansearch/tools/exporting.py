@@ -5,10 +5,10 @@ from bisect import bisect_left
 from fansearch.bibtex import to_bibtex
 from fansearch.notices import lead, reports
 from fansearch.results import Results
-from fansearch.tools.reply import Budget, Reply, brief_outcomes, clipped, joined, with_reports
+from fansearch.tools.reply import Budget, ToolReply, brief_outcomes, clipped, joined, with_reports
 
 
-def bibtex_reply(results: Results, budget: Budget) -> Reply:
+def bibtex_reply(results: Results, budget: Budget) -> ToolReply:
     """As many whole entries as fit. They take the place of the rows."""
     said = clipped(lead(results), budget.tokens // 2)
     reported = clipped(reports(results), budget.tokens // 8)
@@ -17,12 +17,12 @@ def bibtex_reply(results: Results, budget: Budget) -> Reply:
     if reported and budget.shown == "data":
         data["reports"] = reported
 
-    def reply(count: int) -> Reply:
+    def reply(count: int) -> ToolReply:
         entries = to_bibtex(results[:count])
         cut = f"Cut to fit max_tokens: {count} of {len(results)} entries."
         notice = joined(said, budget.notes, cut if count < len(results) else None)
         text = with_reports(entries, reported)
-        return Reply.of(notice, text, data | {"bibtex": entries}, is_error=not results.answered)
+        return ToolReply.of(notice, text, data | {"bibtex": entries}, is_error=not results.answered)
 
     counts = range(1, len(results) + 1)
     return reply(bisect_left(counts, True, key=lambda count: budget.excess(reply(count)) > 0))

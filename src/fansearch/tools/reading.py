@@ -12,7 +12,7 @@ from fansearch.client import InternetSearch
 from fansearch.tokens import count_tokens, fits, usable
 from fansearch.tools.reply import (
     Budget,
-    Reply,
+    ToolReply,
     brief_outcomes,
     clipped,
     joined,
@@ -46,7 +46,7 @@ _VERDICTS = {
 }
 
 
-async def read(client: InternetSearch, arguments: dict[str, Any], budget: Budget) -> Reply:
+async def read(client: InternetSearch, arguments: dict[str, Any], budget: Budget) -> ToolReply:
     """As much of the page as fits the budget."""
     tokens = budget.tokens
     while True:  # the page is fetched once, and cut again from the reader's cache
@@ -62,12 +62,14 @@ async def read(client: InternetSearch, arguments: dict[str, Any], budget: Budget
         arguments.pop("fresh", None)
 
 
-def _page(page: dict[str, Any], arguments: dict[str, Any], budget: Budget) -> Reply:
+def _page(page: dict[str, Any], arguments: dict[str, Any], budget: Budget) -> ToolReply:
     page = _tidied(page)
     if not page["success"]:
         ours, theirs = _error(page)
         advice = _ADVICE.get(page["error_type"], "Try another source.")
-        return Reply.of(f"Not read ({_cause(page)}). {ours or advice}", theirs, page, is_error=True)
+        return ToolReply.of(
+            f"Not read ({_cause(page)}). {ours or advice}", theirs, page, is_error=True
+        )
     same = "".join(f"the same {key} and " for key in ("section", "page") if arguments.get(key))
     more = page.get("next_offset") and f"Cut: read on with {same}offset={page['next_offset']}."
     facts = [f"{label}: {page[key]}" for key, label in _FACTS.items() if key in page]
@@ -77,7 +79,7 @@ def _page(page: dict[str, Any], arguments: dict[str, Any], budget: Budget) -> Re
         lines.append(_as_line(_within(outline, budget.tokens // 10, _as_line)))
     heading = "\n".join(map(as_text, filter(None, lines)))
     lead = joined(budget.notes, page.get("note"), more)
-    return Reply.of(lead, f"{heading}\n\n{page['content']}", page, is_error=False)
+    return ToolReply.of(lead, f"{heading}\n\n{page['content']}", page, is_error=False)
 
 
 def _within(outline: Outline, tokens: int, written: Callable[[Outline], str]) -> Outline:
@@ -99,7 +101,7 @@ def _as_line(outline: Outline) -> str:
     return entries and f"Sections (offset): {entries}"
 
 
-async def research(client: InternetSearch, arguments: dict[str, Any], budget: Budget) -> Reply:
+async def research(client: InternetSearch, arguments: dict[str, Any], budget: Budget) -> ToolReply:
     """The best passages, chosen again to leave room for what the reply adds to them."""
     found = await client.research(**arguments, max_tokens=budget.tokens)
     found["failed"] = [_tidied(failure) for failure in found["failed"]]
@@ -111,7 +113,7 @@ async def research(client: InternetSearch, arguments: dict[str, Any], budget: Bu
     return await anyio.to_thread.run_sync(_fitted, found, budget)
 
 
-def _fitted(found: "Research", budget: Budget) -> Reply:
+def _fitted(found: "Research", budget: Budget) -> ToolReply:
     tokens = budget.tokens
     while (excess := budget.excess(reply := _evidence(found, budget))) > 0 and tokens > 0:
         tokens = min(count_tokens(found.to_markdown()), tokens) - excess - _SLACK_TOKENS
@@ -119,19 +121,19 @@ def _fitted(found: "Research", budget: Budget) -> Reply:
     return reply
 
 
-def _evidence(found: "Research", budget: Budget) -> Reply:
+def _evidence(found: "Research", budget: Budget) -> ToolReply:
     lead, *sources = re.split(r"^(?=### )", found.to_markdown(), maxsplit=1, flags=re.MULTILINE)
     lead, reported = unquoted(lead)
     # The text names the sources that there was no room for.
     cited = [it | {"title": clipped(it["title"], 40)} for it in found["sources"] if it["passages"]]
     fetched = with_reports("".join(sources), reported)
     failed = not found["answered"] or bool(found["failed"] and not found["sources"])
-    return Reply.of(
+    return ToolReply.of(
         joined(*lead.split(), budget.notes), fetched, found | {"sources": cited}, is_error=failed
     )
 
 
-async def check_quote(client: InternetSearch, arguments: dict[str, Any], _: Budget) -> Reply:
+async def check_quote(client: InternetSearch, arguments: dict[str, Any], _: Budget) -> ToolReply:
     """The verdict, and the passage that holds the quote or comes closest."""
     check = _tidied(await client.check_quote(**arguments))
     check["passage"] = clipped(check["passage"], _PASSAGE_TOKENS)
@@ -139,7 +141,7 @@ async def check_quote(client: InternetSearch, arguments: dict[str, Any], _: Budg
     lead = joined(f"{check['verdict']}: {_VERDICTS[check['verdict']]}", ours, check.get("note"))
     page = f", page {check['page']}" if "page" in check else ""
     closest = check["passage"] and f"Closest passage in {check['url']}{page}:\n{check['passage']}"
-    return Reply.of(lead, "\n".join(filter(None, (theirs, closest))), check, is_error=False)
+    return ToolReply.of(lead, "\n".join(filter(None, (theirs, closest))), check, is_error=False)
 
 
 def _cause(failure: dict[str, Any]) -> str:

@@ -13,7 +13,7 @@ Shown = Literal["text", "data", "both"]
 
 
 @dataclass(frozen=True, slots=True)
-class Reply:
+class ToolReply:
     """`text` and `data` say the same. In `data`, our own words are under `notice`."""
 
     text: str
@@ -21,12 +21,12 @@ class Reply:
     is_error: bool = False
 
     @classmethod
-    def refusal(cls, message: str) -> "Reply":
+    def refusal(cls, message: str) -> "ToolReply":
         """For a call that was wrong, and so was not made."""
         return cls(message, {"error": message}, is_error=True)
 
     @classmethod
-    def of(cls, notice: str, fetched: str, data: dict[str, Any], *, is_error: bool) -> "Reply":
+    def of(cls, notice: str, fetched: str, data: dict[str, Any], *, is_error: bool) -> "ToolReply":
         """`notice` must hold our words alone. All that others wrote goes in `fetched`."""
         text = "\n\n".join(filter(None, (notice, fetched and fenced(fetched))))
         return cls(text, {"notice": joined(notice, fetched and UNTRUSTED)} | data, is_error)
@@ -40,7 +40,7 @@ class Budget:
     shown: Shown
     notes: str
 
-    def excess(self, reply: Reply) -> int:
+    def excess(self, reply: ToolReply) -> int:
         """The tokens too many in the longest part that is shown; below 0, those to spare."""
         text = reply.text if self.shown != "data" else ""
         data = json_codec.dumps(reply.data).decode() if self.shown != "text" else ""

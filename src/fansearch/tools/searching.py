@@ -9,14 +9,14 @@ from fansearch.notices import lead, reports
 from fansearch.render import MARKS, fullest, render_rows
 from fansearch.results import Results
 from fansearch.tools.exporting import bibtex_reply
-from fansearch.tools.reply import Budget, Reply, brief_outcomes, clipped, joined, with_reports
+from fansearch.tools.reply import Budget, ToolReply, brief_outcomes, clipped, joined, with_reports
 
 _BARE_SUMMARY = 40  # tokens, where not even one whole row fits
 _AUTHORS = 4
 _ESSENTIAL = ("title", "snippet", "url", "id", *MARKS)
 
 
-async def search(client: InternetSearch, arguments: dict[str, Any], budget: Budget) -> Reply:
+async def search(client: InternetSearch, arguments: dict[str, Any], budget: Budget) -> ToolReply:
     """The fullest reply that fits the budget."""
     as_bibtex = arguments.pop("bibtex", False)
     results = await client.search(**arguments)
@@ -34,11 +34,11 @@ def summary(row: dict[str, Any]) -> str:
     return joined(f"({'; '.join(marks)})" if marks else None, row["snippet"])
 
 
-def _ever_shorter(results: Results, budget: Budget) -> Iterator[Reply]:
+def _ever_shorter(results: Results, budget: Budget) -> Iterator[ToolReply]:
     yield _reply(joined(lead(results), budget.notes), reports(results), results.to_dict(), budget)
 
     @cache  # the very reply that was measured, as each has a random tag
-    def cut(count: int, summary_tokens: int) -> Reply:
+    def cut(count: int, summary_tokens: int) -> ToolReply:
         return _cut(results, budget, _shortened(results[:count], summary_tokens))
 
     if size := fullest(len(results), budget.tokens, lambda *it: budget.excess(cut(*it)) <= 0):
@@ -58,7 +58,7 @@ def _shortened(rows: list[dict[str, Any]], summary_tokens: int) -> list[dict[str
     ]
 
 
-def _cut(results: Results, budget: Budget, rows: list[dict[str, Any]]) -> Reply:
+def _cut(results: Results, budget: Budget, rows: list[dict[str, Any]]) -> ToolReply:
     data = Results(rows, providers=results.providers, answered=results.answered).to_dict()
     data["query"] = clipped(results.query, 40)
     data["providers"] = brief_outcomes(data["providers"])
@@ -71,8 +71,8 @@ def _cut(results: Results, budget: Budget, rows: list[dict[str, Any]]) -> Reply:
     return _reply(notice, clipped(reports(results), budget.tokens // 8), data, budget)
 
 
-def _reply(notice: str, reported: str, data: dict[str, Any], budget: Budget) -> Reply:
+def _reply(notice: str, reported: str, data: dict[str, Any], budget: Budget) -> ToolReply:
     if reported and budget.shown == "data":  # these hosts show the model no outcomes
         data["reports"] = reported
     fetched = with_reports(render_rows(data["results"]), reported)
-    return Reply.of(notice, fetched, data, is_error=not data["answered"])
+    return ToolReply.of(notice, fetched, data, is_error=not data["answered"])

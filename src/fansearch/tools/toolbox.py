@@ -12,7 +12,7 @@ from fansearch.query.parse import MAX_RESULTS
 from fansearch.query.phrasings import MAX_PHRASINGS
 from fansearch.sync import SyncInternetSearch
 from fansearch.tools.catalogue import TOOLS, Tool
-from fansearch.tools.reply import Budget, Reply, Shown, clipped
+from fansearch.tools.reply import Budget, Shown, ToolReply, clipped
 
 Client = InternetSearch | SyncInternetSearch
 
@@ -39,7 +39,7 @@ class Toolbox:
         """Hosts copy their tools, and a client's connections cannot be copied."""
         return self
 
-    async def call(self, name: str, arguments: object = None) -> Reply:
+    async def call(self, name: str, arguments: object = None) -> ToolReply:
         """`arguments` is a dict or its JSON. A mistake in the call is an error reply."""
         try:
             if name not in _BY_NAME:
@@ -50,9 +50,9 @@ class Toolbox:
                 keywords["queries"] = _trimmed(keywords["queries"], keywords["query"], notes)
             return await tool.run(self.search, keywords, self._budget(keywords, notes))
         except ValueError as error:
-            return Reply.refusal(clipped(str(error), 300))
+            return ToolReply.refusal(clipped(str(error), 300))
 
-    def call_sync(self, name: str, arguments: object = None) -> Reply:
+    def call_sync(self, name: str, arguments: object = None) -> ToolReply:
         """`call()` without `await`. It also works where an event loop is running."""
         loop = runtime.current(fast=self.search.settings.fansearch_sender == "aiohttp").loop
         return loop.block(partial(self.call, name, arguments))

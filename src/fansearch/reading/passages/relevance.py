@@ -10,7 +10,7 @@ from fansearch.tokens import rarity
 _CLEARLY_WORSE = 0.6  # of what the best source has
 # These are shares of the query, in which a rare word weighs more than a common one.
 _OWN_PART = 0.2  # a source that alone has so much answers a part of the question
-_ON_TOPIC = 0.5  # a title with so much speaks for all of its source
+_ON_TOPIC = 0.3  # a title with so much speaks for all of its source
 _MOSTLY_ABSENT = 0.5  # with more than this in no passage at all,
 _FAINT = 0.35  # and less than this in any one, the matches are likely chance
 

@@ -12,6 +12,7 @@ from fansearch.reading.passages.relevance import Relevance
 from fansearch.reading.passages.splitting import Span
 
 _WEAK = 0.3  # of the best match: a passage with less never comes before it
+_OFF_TOPIC = 0.4  # of the weight of an early place, in a document about something wider
 _FAR = 50_000  # characters into a document, from where on all places are alike
 _NEAR = 2  # passages from a match or from the start
 _ENOUGH_FACTS = 6
@@ -21,7 +22,7 @@ class Weights(NamedTuple):
     """What each signal adds to a passage's score, beside the match of its own words."""
 
     neighbours: float = 0.6  # the match of the passages before and after it
-    place: float = 0.6  # early in the document
+    place: float = 0.8  # early in a document whose title is about the query
     facts: float = 1.2  # it has names and numbers
     rank: float = 1.6  # its source was high in the search
     rarity: float = 1.0  # the power of a word's rarity in the language, by which it is weighed
@@ -65,7 +66,7 @@ def pool_of(
     passages: list[Scored] = []
     for rank, source in enumerate(sources):
         own = [next(scaled) for _ in source.passages]
-        scored = _scored(source, rank, own, weights, whole=relevance.is_on_topic(rank))
+        scored = _scored(source, rank, own, weights, on_topic=relevance.is_on_topic(rank))
         passages += scored if any(own) else islice(scored, 1)
     texts = [source.text for source in sources]
     return Pool(query, texts, _best_first(passages), relevance.sources(), relevance.missing())
@@ -82,17 +83,18 @@ def _best_first(passages: list[Scored]) -> list[Scored]:
 
 
 def _scored(
-    source: Prepared, rank: int, matches: list[float], weights: Weights, *, whole: bool
+    source: Prepared, rank: int, matches: list[float], weights: Weights, *, on_topic: bool
 ) -> Iterator[Scored]:
-    """Unless the `whole` source is wanted: its opening, its matches and what is near them."""
+    """All of a source on the topic; else its opening, its matches and what is near them."""
+    place = weights.place * (1 if on_topic else _OFF_TOPIC)
     around = [0, *matches, 0]
     for at, passage in enumerate(source.passages):
-        if whole or at < _NEAR or any(matches[at - _NEAR : at + _NEAR + 1]):
+        if on_topic or at < _NEAR or any(matches[at - _NEAR : at + _NEAR + 1]):
             before = passage.span.start - source.passages[0].span.start
             score = (
                 matches[at]
                 + weights.neighbours * (around[at] + around[at + 2]) / 2
-                - weights.place * math.log(1 + min(before, _FAR) / 1000)
+                - place * math.log(1 + min(before, _FAR) / 1000)
                 + weights.facts * min(passage.facts / _ENOUGH_FACTS, 1)
                 + weights.rank / (1 + rank)
             )
