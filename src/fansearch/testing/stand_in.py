@@ -28,7 +28,7 @@ class StandIn:
         self.rows: Sequence[Item] | None = None
         self.index: Sequence[Item] | None = None  # searched, whereas `rows` answer any query
         self.requests: list[Received] = []
-        self.other_requests: list[Received] = []
+        self.other_requests: list[Received] = []  # not searches, so never delayed or failed
         self.request_count = 0
         self.in_flight = 0
         self.peak_concurrency = 0
