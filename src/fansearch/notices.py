@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import TYPE_CHECKING
 
 from fansearch.errors import NOT_SEARCHED
-from fansearch.query.identifiers import Identifier, split_identifiers
+from fansearch.query.identifiers import Identifier, listing, split_identifiers
 from fansearch.query.relations import Relations, split_relations
 from fansearch.standing import MARKS
 from fansearch.untrusted import as_text, quoted
@@ -86,7 +86,8 @@ def _paper_remarks(results: Results) -> Iterator[str]:
         yield f"{most[1]} counts {most[0]} such papers; add words or dates to see others."
     papers = _papers(results) if results and not _relations(results).citation else ()
     if papers and any(not results.providers[name].count for name in _witnesses(results)):
-        yield f"Its registry has no {as_text(str(papers[0]))}, so no row is that paper."
+        which = "that paper" if len(papers) == 1 else "one of those papers"
+        yield f"Its registry has no {as_text(listing(papers))}, so no row is {which}."
     for flag, mark in MARKS.items():
         if ids := [row["id"] for row in results if row.get(flag)]:
             yield f"{mark}: {', '.join(ids)}."
@@ -173,10 +174,14 @@ def _what_to_try(results: Results) -> str:
     if citation and reporters:
         return " ".join([f"The report from {reporters} says why.", *others])
     if not citation and (papers := _papers(results)):
+        if any(it.dropped for it in outcomes):
+            return "Try the identifier without the filter."
         advice = f"Try reading {as_text(papers[0].url)}"
         return " ".join([f"The identifier went to {asked}, which may lack it.", *others, advice])
     if reporters:
         return f"Try other words: the report from {reporters} says how."
+    if names := _names(results, lambda it: it.reason == "partial" and not it.count):
+        return f"The report from {names} says what was missed."
     if any(map(_lacked_a_filter, outcomes)):
         return "Try the filter as plain words of the query, or a larger max_results."
     return "Try a wider filter." if any(it.dropped for it in outcomes) else "Try other words."

@@ -23,3 +23,5 @@ def test_outline_section_and_urls():
         assert "no page numbers" in run("read", row["url"], "--page", "2").stderr
         found = json.loads(run("research", "bees", "--urls", row["url"], "--json").stdout)
         assert (found["providers"], found["sources"][0]["id"]) == ({}, row["id"])
+        two = run("research", "bees", "--urls", f"{row['id']},{row['url']}?a=1,2", "--json")
+        assert len(json.loads(two.stdout)["sources"]) == 2

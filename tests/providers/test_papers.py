@@ -321,3 +321,18 @@ def test_a_cached_caveat_names_no_version_that_was_not_asked_for(search):
     search("arXiv:2403.01234v7", providers="openalex")
     outcome = search("arXiv:2403.01234", providers="openalex").providers["openalex"]
     assert outcome.cached and "2403.01234" in outcome.caveat and "v7" not in outcome.caveat
+
+
+def test_what_is_said_of_identifiers_that_give_no_row(search, stand_ins):
+    text = search("10.5555/old", after="2024", providers="openalex").to_markdown()
+    assert "without the filter" in text and "may lack it" not in text
+    two = search("arXiv:2403.99998 arXiv:2403.99997", providers="arxiv,serper", mode="thorough")
+    assert "has no arXiv:2403.99998, arXiv:2403.99997" in two.to_markdown()
+
+
+def test_a_phrasing_that_failed_is_not_blamed_on_its_words(search, stand_ins):
+    stand_ins["openalex"].fault = lambda request: (
+        "server_error" if "mites" in request.query else None
+    )
+    text = search("zzzz", queries=["mites"], providers="openalex").to_markdown()
+    assert "says what was missed" in text and "Try other words" not in text

@@ -137,6 +137,14 @@ def test_named_sources_are_read_and_nothing_is_searched(client, stand_ins, site,
     assert search.check_quote(found["sources"][1]["id"], "about cameras")["verdict"] == "found"
 
 
+def test_a_named_sources_fragment_selects_its_section(client, site):
+    parts = (f"<h2 id={it}>On {it}</h2><p>The honey yield of {it} was good.</p>" for it in "xyz")
+    url = site.add("/parts", f"<!doctype html><article>{''.join(parts)}</article>")
+    found = client().research(QUESTION, urls=[f"{url}#y", f"{url}#z", f"{url}#z"])
+    assert ["".join(it["passages"])[:7] for it in found["sources"]] == ["## On y", "## On z"]
+    assert "of x" not in found.to_markdown() and "only the section" in found.to_markdown()
+
+
 @pytest.mark.parametrize("urls", [[], ["a.test"] * 21, [5], 5])
 def test_bad_urls_are_refused(client, urls):
     with pytest.raises(ValueError, match="urls must"):

@@ -5,6 +5,11 @@ import click
 
 from fansearch.cli import display, options
 from fansearch.cli.session import UNANSWERED, client
+from fansearch.tools.arguments import split_urls
+
+
+def _urls(_: click.Context, __: click.Parameter, given: tuple[str, ...]) -> list[str] | None:
+    return [url for text in given for url in split_urls(text)] or None
 
 
 @click.command("research")
@@ -14,7 +19,7 @@ from fansearch.cli.session import UNANSWERED, client
     "--urls",
     "--url",
     multiple=True,
-    callback=lambda _, __, given: given or None,
+    callback=_urls,
     metavar="URL",
     help="Read this URL, identifier or id, and search nothing. Give it up to 20 times.",
 )

@@ -11,11 +11,11 @@ from fansearch.providers.arxiv_query import MAX_WORDS, Search, arxiv_search, aut
 from fansearch.providers.base import Failure, Page, Provider, Rate
 from fansearch.providers.common.citations import by_authors, none_related
 from fansearch.providers.common.keywords import no_words, some_words, subject, without_identifiers
-from fansearch.providers.common.lookups import ONLY_LOOKED_UP, listing
+from fansearch.providers.common.lookups import ONLY_LOOKED_UP
 from fansearch.providers.common.replies import bounded, refusal, unreadable
 from fansearch.providers.common.requests import get
 from fansearch.providers.common.rows import MAX_ROWS, as_paper, collect, iso_date, make_hit
-from fansearch.query.identifiers import parse_identifier
+from fansearch.query.identifiers import listing, parse_identifier
 from fansearch.query.model import Filter, Query
 from fansearch.query.relations import split_relations
 from fansearch.ranking.abstracts import best_papers

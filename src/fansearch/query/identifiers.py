@@ -1,7 +1,7 @@
 """Papers' identifiers, however they are written: DOIs, arXiv ids, PMIDs and PMC ids."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any, Literal, NamedTuple
 from urllib.parse import quote, unquote
 
@@ -90,6 +90,12 @@ class Identifier(NamedTuple):
     def url(self) -> str:
         """The page at which its registry shows it, or sends a reader on."""
         return _PAGES[self.scheme].format(quote(self.value, "/:;()") + self.version)
+
+
+def listing(papers: Sequence[Identifier]) -> str:
+    """The first few, for a message."""
+    more = f" and {len(papers) - 3} more" if len(papers) > 3 else ""
+    return ", ".join(map(str, papers[:3])) + more
 
 
 def parse_identifier(text: str) -> Identifier | None:

@@ -24,6 +24,7 @@ class Site(NamedTuple):
         return self.host + self.path
 
     def covers(self, host: str) -> bool:
+        """Whether `host` is this site's host or one of its subdomains."""
         return host == self.host or host.endswith("." + self.host)
 
     def overlaps(self, host: str) -> bool:

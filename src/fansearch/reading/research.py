@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from anyio import current_time
+from anyio import current_time, to_thread
 
 from fansearch.hit import Row
 from fansearch.query.identifiers import split_identifiers
@@ -20,6 +20,7 @@ from fansearch.reading.fetching.guard import without_login
 from fansearch.reading.fetching.source import Provenance, Source, within
 from fansearch.reading.fetching.target import Target, Targets, standing_of
 from fansearch.reading.fetching.top_sources import TopSources, sources_wanted
+from fansearch.reading.navigation import Part, select
 from fansearch.reading.passages.preparing import Prepared
 from fansearch.reading.replies import caveats, known, why
 from fansearch.reading.sanitize import sanitized
@@ -39,6 +40,7 @@ class _Read(NamedTuple):
 
     source: Source
     passages: Prepared
+    part: Part  # of the document, where a #fragment names one
 
 
 @dataclass
@@ -98,10 +100,14 @@ class Researcher:
                 return row, failure
 
         sources, failed = [], []
-        tried = {row["id"]: (row, it) for row, it in await asyncio.gather(*map(read, urls))}
+        tried = {
+            (row["id"], it.part if isinstance(it, _Read) else None): (row, it)
+            for row, it in await asyncio.gather(*map(read, urls))
+        }
         for row, outcome in tried.values():
             if isinstance(outcome, _Read):
-                sources.append(Evidence(_about(row, outcome.source), outcome.passages, named=True))
+                about = _about(row, outcome.source, outcome.part.note)
+                sources.append(Evidence(about, outcome.passages, named=True))
             else:
                 failed.append(_failure(row, outcome))
         return await self._choose(Results(query=self.query, answered=True), sources, failed)
@@ -114,7 +120,10 @@ class Researcher:
     async def _read(self, target: Target, title: str = "", *, hasty: bool = False) -> _Read:
         with within(self._reading_end - current_time()):
             source = await self.fetcher.full_text(target, fresh=self.fresh, hasty=hasty)
-            return _Read(source, await self._prepare(source, title))
+            part = Part()
+            if target.fragment:
+                source, part = await to_thread.run_sync(_narrowed, source, target.fragment)
+            return _Read(source, await self._prepare(source, title), part)
 
     async def _prepare(self, source: Source, title: str) -> Prepared:
         """Where the query has no words, as `cites:ID`, a source's title stands for them."""
@@ -146,6 +155,16 @@ def words_of(query: str) -> str:
         return query.strip()
 
 
+def _narrowed(source: Source, fragment: str) -> tuple[Source, Part]:
+    """With only the section or page that the fragment names, if it names one."""
+    document = source.document
+    part = select(document, None, None, fragment)
+    if not (part.start or part.end):
+        return source, Part()
+    text = document.markdown[part.start : part.end]
+    return replace(source, document=replace(document, markdown=text, aside="")), part
+
+
 def _from_providers(row: Row, results: Results) -> Source | None:
     """What the providers sent of the page, longest first and each part once; never a model's."""
     own = "" if "snippet_generated" in row else row.get("snippet", "")
@@ -159,14 +178,15 @@ def _from_providers(row: Row, results: Results) -> Source | None:
     return Source("", row["url"], document, "text/plain", provenance) if kept else None
 
 
-def _about(row: Row, source: Source) -> dict[str, Any]:
+def _about(row: Row, source: Source, note: str | None = None) -> dict[str, Any]:
     """The row may have learnt of a retraction since its read began."""
     document, provenance = source.document, source.provenance
     standing = tuple(dict.fromkeys(standing_of(row) + provenance.standing))
     source = replace(source, provenance=replace(provenance, standing=standing))
     url = source.url if provenance.is_copy else row["url"]  # the note speaks of "the URL given"
     about = {"id": row["id"], "url": url, "title": row.get("title") or document.title}
-    return about | known(published=row.get("published") or document.published) | caveats(source)
+    about |= known(published=row.get("published") or document.published)
+    return about | caveats(source, note)
 
 
 def _failure(row: Row, failure: Unreadable) -> dict[str, Any]:

@@ -84,6 +84,7 @@ class Connection(asyncio.Protocol):
             self.transport.close()
 
     def send(self, reply: Reply) -> None:
+        """A whole reply at once."""
         body = b"" if self._head.method == b"HEAD" else reply.body
         self.transport.write(head_of(reply, len(reply.body)) + body)
 
@@ -94,6 +95,7 @@ class Connection(asyncio.Protocol):
         await self._writable.wait()
 
     def reset(self) -> None:
+        """Ends the connection with a TCP reset."""
         ours = self.transport.get_extra_info("socket")
         ours.setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, _NO_LINGER)
         self.transport.abort()

@@ -15,7 +15,9 @@ from fansearch.query.parse import MAX_RESULTS
 from fansearch.query.phrasings import MAX_PHRASINGS
 
 _UNSET = ("", "null", "none", "undefined")
-_BETWEEN_URLS = re.compile(r"\n|,\s|[, ](?=https?://|[\da-f]{10}(?:[, ]|$))")
+_BETWEEN_URLS = re.compile(
+    r"\n|,\s|[, ](?=https?://|[\da-f]{10}(?:[, ]|$))|,(?=(?i:doi|arxiv|pmid):|10\.\d{4,9}/)"
+)
 
 
 def _number(value: object) -> object:
@@ -47,8 +49,13 @@ def _urls(value: object) -> object:
     if not isinstance(items, list):
         return items
     if items == [value]:
-        items = _BETWEEN_URLS.split(str(value))
+        items = split_urls(str(value))
     return [item for item in items if not is_unset(item)] or None
+
+
+def split_urls(text: str) -> list[str]:
+    """URLs, identifiers and ids that were written in a row. A comma inside one stays."""
+    return _BETWEEN_URLS.split(text)
 
 
 def is_unset(value: object) -> bool:

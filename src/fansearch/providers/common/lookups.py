@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from fansearch.hit import Hit, OpenCopy, Version
 from fansearch.providers.links import destination
-from fansearch.query.identifiers import Identifier
+from fansearch.query.identifiers import Identifier, listing
 
 Offer = tuple[object, Version | None, bool]
 """A link as a reply has it, the version there, and whether it is a PDF."""
@@ -20,12 +20,6 @@ def open_copies(offers: Iterable[Offer]) -> tuple[OpenCopy, ...]:
         if url := destination(link):
             copies.setdefault(url, OpenCopy(url, version, is_pdf))
     return tuple(sorted(copies.values(), key=OpenCopy.faults)[:MAX_COPIES])
-
-
-def listing(papers: Sequence[Identifier]) -> str:
-    """The first few, for a message."""
-    more = f" and {len(papers) - 3} more" if len(papers) > 3 else ""
-    return ", ".join(map(str, papers[:3])) + more
 
 
 def unwritable(papers: Sequence[Identifier]) -> str | None:
