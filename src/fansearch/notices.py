@@ -1,4 +1,4 @@
-"""What a model is told of a search beside its rows.
+"""What a model is told beside a search's rows or a page's text.
 
 `notice()` and `nothing_to_cite()` hold our words alone. `reports()` may quote providers, so it
 belongs between untrusted tags.
@@ -6,8 +6,8 @@ belongs between untrusted tags.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from typing import TYPE_CHECKING, Any
 
 from fansearch.errors import NOT_SEARCHED
 from fansearch.query.identifiers import Identifier, listing, split_identifiers
@@ -23,6 +23,11 @@ _CITATION_INDEXES = {"openalex": "pmcid", "europepmc": "arxiv"}  # with the ids 
 _RETRY = "Try again later"
 _LONGEST_REPORT = 380  # characters
 _ENOUGH_ROWS = 5  # with this many, what one provider missed is not worth a model's attention
+
+
+def with_note(page: Mapping[str, Any]) -> str:
+    """A read's text, led by its note, for a host whose pages have no place for one."""
+    return "\n\n".join(filter(None, (page.get("note"), page["content"])))
 
 
 def preface(results: Results) -> str:

@@ -164,3 +164,12 @@ def test_tavilys_advanced_depth_gives_passages_of_the_pages(api, stand_ins):
     stand_ins["serper"].rows = [ROWS[0] | {"url": next(iter(basic)) + "/gone"}]
     stand_ins["searxng"].rows = []
     assert list(contents(query="on bees", search_depth="advanced").values()) == ["On bees."]
+
+
+def test_a_page_comes_with_what_must_be_known_of_it(api):
+    url = urls(api.post("/search", json={"query": "bees"}))[0]
+    asked = {"urls": [f"{url}#nowhere"]}
+    [loaded] = api.post("/open-webui/load", json=asked).json()
+    [extracted] = api.post("/extract", json=asked).json()["results"]
+    for text in loaded["page_content"], extracted["raw_content"]:
+        assert text.startswith("The URL's #fragment names no section") and "\n\n# " in text

@@ -4,6 +4,7 @@ from functools import lru_cache
 from typing import Any
 
 from fansearch.client import InternetSearch
+from fansearch.notices import with_note
 from fansearch.settings import Settings
 from fansearch.tools import Toolbox
 from fansearch.tools.searching import summary
@@ -72,7 +73,7 @@ def _refusal(url: str) -> dict[str, Any] | None:
 
 
 def _entry(page: dict[str, Any]) -> dict[str, Any]:
-    text = "\n\n".join(filter(None, (page.get("note"), page["content"])))
+    text = with_note(page)
     entry = {"url": page["url"], "title": page["title"], "content": text, "raw_content": text}
     entry["metadata"] = {key: page[key] for key in ("author", "published") if key in page}
     return entry | {"error": page["error"]} if "error" in page else entry

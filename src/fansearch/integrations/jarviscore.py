@@ -12,7 +12,7 @@ from jarviscore.search import internet_search
 
 import fansearch
 from fansearch.engine.request import Names
-from fansearch.notices import found_nothing, notice, preface
+from fansearch.notices import found_nothing, notice, preface, with_note
 from fansearch.query.identifiers import parse_identifier
 from fansearch.query.parse import MAX_RESULTS
 from fansearch.results import Results
@@ -105,7 +105,7 @@ class _Search:
         except ValueError:
             return {"url": url, "success": False, "error": "This is not a valid URL."}
         page = await self.client.extract_content(url, proxy=proxy, details=True)
-        page["content"] = "\n\n".join(filter(None, (page.get("note"), page["content"])))
+        page["content"] = with_note(page)
         if not page["success"]:
             page["error"] = f"Not read ({page['error_type']}).\n{quoted(page['error'])}"
         return page

@@ -3,6 +3,7 @@
 from fastapi import Response
 from pydantic import Field
 
+from fansearch.notices import with_note
 from fansearch.query.parse import MAX_RESULTS
 from fansearch.server.compatible.common import OUTAGE, READ_SECONDS, Foreign, Urls, answered
 from fansearch.server.routing import Search, json_reply, json_router
@@ -40,7 +41,7 @@ async def open_webui_load(asked: OpenWebUiLoad, client: Search) -> Response:
     pages = await client.extract_many(asked.urls, deadline=READ_SECONDS)
     return json_reply(
         [
-            {"page_content": page["content"], "metadata": {"source": url, "title": page["title"]}}
+            {"page_content": with_note(page), "metadata": {"source": url, "title": page["title"]}}
             for url, page in zip(asked.urls, pages, strict=True)
             if page["success"]
         ]

@@ -9,7 +9,7 @@ from fastapi import Response
 from pydantic import Field
 
 from fansearch.client import InternetSearch
-from fansearch.notices import preface
+from fansearch.notices import preface, with_note
 from fansearch.query.parse import MAX_RESULTS
 from fansearch.results import Results
 from fansearch.server.compatible.common import (
@@ -110,7 +110,7 @@ async def tavily_extract(asked: TavilyExtract, client: Search) -> Response:
     for url, page in zip(asked.urls, pages, strict=True):
         if page["success"]:
             read.append(
-                {"url": url, "title": page["title"], "raw_content": page["content"], "images": []}
+                {"url": url, "title": page["title"], "raw_content": with_note(page), "images": []}
             )
         else:
             failed.append({"url": url, "error": page["error"]})
@@ -135,7 +135,7 @@ async def _with_text(
     )
     for row in rows:
         if page := whole.get(row["id"]):
-            row["raw_content"] = page["content"]
+            row["raw_content"] = with_note(page)
         if page := chosen.get(row["id"]):
             row |= {flag: True for flag in MARKS if flag in page} | {"snippet_generated": False}
             row["snippet"] = _GAP.sub(" [...] ", page["content"]).strip()
