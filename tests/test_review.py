@@ -111,3 +111,25 @@ async def test_research_of_papers_that_are_only_named(client, stand_ins, web, qu
 def test_a_pubmed_record_is_looked_up_by_its_doi():
     row = {"url": "https://europepmc.org/article/MED/26017442", "doi": TRIAL["doi"]}
     assert str(Target.of_row(row).paper) == f"doi:{TRIAL['doi']}"
+
+
+async def test_a_blocked_papers_snippet_is_marked_as_retracted(stand_ins, web):  # noqa: F811
+    stand_ins["serper"].rows = [{key: FRAUD[key] for key in ("url", "title", "snippet")}]
+    stand_ins["crossref"].index = [FRAUD | {"retracted": True}]
+    web.pages[FRAUD["url"]] = 403
+    on = {"fansearch_providers": "serper,crossref"}
+    async with InternetSearch(**stand_ins.settings | on) as search:
+        found = await search.research("bee colonies", providers="serper")
+    [source] = found["sources"]
+    assert (source["read"], source.get("retracted")) == (False, True)
+    assert "RETRACTED" in found.to_markdown()
+
+
+async def test_a_paper_that_the_question_names_is_never_left_out(stand_ins, web):  # noqa: F811
+    blog = {"url": "https://blog.test/a", "title": "Winter honey stores", "snippet": "Honey."}
+    stand_ins["serper"].rows, stand_ins["crossref"].index = [blog], [SOURCE]
+    web.pages |= {blog["url"]: html("Winter honey stores ran low."), SOURCE["url"]: html()}
+    on = {"fansearch_providers": "serper,crossref", "fansearch_pacing": False}
+    async with InternetSearch(**stand_ins.settings | on) as search:
+        found = await search.research(f"{SOURCE['doi']} winter honey stores")
+    assert {it["url"] for it in found["sources"] if it["passages"]} == {blog["url"], SOURCE["url"]}

@@ -7,7 +7,7 @@ from typing import Any
 from fansearch.engine.request import Options, make_request
 from fansearch.engine.search import Engine
 from fansearch.errors import SearchUnavailable
-from fansearch.query.identifiers import Identifier, parse_identifier
+from fansearch.query.identifiers import Identifier, is_about
 from fansearch.query.parse import MAX_QUERY_LENGTH
 from fansearch.results import Results
 from fansearch.single_flight import SingleFlight
@@ -36,7 +36,7 @@ class PaperLookup:
         if results.searched and not results.answered:
             raise SearchUnavailable(results.failures)
         for row in results:
-            if _is_about(row, paper):
+            if is_about(row, paper):
                 return row | {"snippet": max(results.texts.get(row["id"], ()), key=len, default="")}
         return {}
 
@@ -63,9 +63,3 @@ class PaperLookup:
         query, rows = " ".join(sorted(batch)), max(len(batch), 10)
         request = make_request(self._engine.providers, query, rows, None, options)
         return await self._engine.search(request)
-
-
-def _is_about(row: dict[str, Any], paper: Identifier) -> bool:
-    names = [row.get(key, "") for key in ("doi", "url", "pdf_url", "pmcid")]
-    found = filter(None, map(parse_identifier, [*names, f"PMID:{row.get('pmid')}"]))
-    return any((it.scheme, it.value) == (paper.scheme, paper.value) for it in found)

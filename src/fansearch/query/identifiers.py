@@ -116,6 +116,13 @@ def identifier_of(row: Mapping[str, Any]) -> Identifier | None:
     return next(filter(None, found), None)
 
 
+def is_about(row: Mapping[str, Any], paper: Identifier) -> bool:
+    """Whether the row is this paper, in any version."""
+    names = [row.get(key, "") for key in ("doi", "url", "pdf_url", "pmcid")]
+    found = filter(None, map(parse_identifier, [*names, f"PMID:{row.get('pmid')}"]))
+    return any((it.scheme, it.value) == (paper.scheme, paper.value) for it in found)
+
+
 def split_identifiers(text: str) -> tuple[tuple[Identifier, ...], str]:
     """The identifiers in `text`, each once, and the text without them."""
     if not _DIGITS.search(text):  # spares most searches from compiling the pattern

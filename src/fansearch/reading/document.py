@@ -4,6 +4,8 @@ import re
 from dataclasses import dataclass, field
 from typing import Literal
 
+from fansearch.standing import Standing
+
 Wall = Literal["blocked", "captcha", "consent", "login"]
 PAGE_MARK = re.compile(r"^\[Page (\d{1,4})\]$", re.MULTILINE)
 
@@ -41,6 +43,8 @@ class Document:
 
 class Unreadable(ValueError):
     """The input cannot be turned into text. `error_type` names the cause for programs."""
+
+    standing: tuple[Standing, ...] = ()  # of the paper, where an index knew it
 
     def __init__(self, error_type: str, message: str) -> None:
         super().__init__(error_type, message)  # both, so that it can be pickled across processes

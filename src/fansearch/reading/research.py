@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from anyio import current_time, to_thread
 
 from fansearch.hit import Row
-from fansearch.query.identifiers import split_identifiers
+from fansearch.query.identifiers import is_about, split_identifiers
 from fansearch.query.parse import parse_query
 from fansearch.ranking.identity import row_id
 from fansearch.ranking.words import fold, positions, terms_of
@@ -62,7 +62,8 @@ class Researcher:
     async def from_search(self, search: "Results | LiveSearch") -> Research:
         """The providers' text stands for a page that cannot be read."""
         wanted = sources_wanted(self.max_tokens)
-        if not any(map(str.isalnum, split_identifiers(self._words)[1])):
+        papers, self._words = split_identifiers(self._words)  # they chose the sources
+        if not any(map(str.isalnum, self._words)):
             self._titles = []
         with TopSources(self._read_row, wanted, self._reading_end) as top:
             if isinstance(search, Results):
@@ -75,13 +76,13 @@ class Researcher:
         ids = {row["id"] for row, _ in tried}
         passed_over = [row for row in results[:wanted] if row["id"] not in ids]
         sources, failed = [], [_failure(row, Unreadable("late", _LATE)) for row in passed_over]
-        named = self._titles is not None  # each is what was asked for, whatever its words
         for row, outcome in tried:
+            named = self._titles is not None or any(is_about(row, it) for it in papers)
             if isinstance(outcome, _Read):
                 sources.append(Evidence(_about(row, outcome.source), outcome.passages, named))
                 continue
             failed.append(_failure(row, outcome))
-            if (source := _from_providers(row, results)) is not None:
+            if (source := _from_providers(row, results, outcome)) is not None:
                 passages = await self._prepare(source, row.get("title", ""))
                 sources.append(Evidence(_about(row, source), passages, named))
         return await self._choose(results, sources, failed)
@@ -165,7 +166,7 @@ def _narrowed(source: Source, fragment: str) -> tuple[Source, Part]:
     return replace(source, document=replace(document, markdown=text, aside="")), part
 
 
-def _from_providers(row: Row, results: Results) -> Source | None:
+def _from_providers(row: Row, results: Results, failure: Unreadable) -> Source | None:
     """What the providers sent of the page, longest first and each part once; never a model's."""
     own = "" if "snippet_generated" in row else row.get("snippet", "")
     kept: dict[str, str] = {}
@@ -174,7 +175,7 @@ def _from_providers(row: Row, results: Results) -> Source | None:
         if words and not any(words in longer for longer in kept):
             kept[words] = text
     document = sanitized(Document("\n\n".join(kept.values())))
-    provenance = Provenance(from_provider=True, standing=standing_of(row))
+    provenance = Provenance(from_provider=True, standing=failure.standing)
     return Source("", row["url"], document, "text/plain", provenance) if kept else None
 
 

@@ -234,7 +234,8 @@ class PaperRead:
 
     def _with_standing(self, failure: Unreadable) -> Unreadable:
         failure = copy(failure)  # other callers may share the download
-        failure.message = f"{marked(self._standing(''))} {failure.message}".lstrip()
+        failure.standing = self._standing("")
+        failure.message = f"{marked(failure.standing)} {failure.message}".lstrip()
         return failure
 
     def _standing(self, title: str) -> tuple[Standing, ...]:
