@@ -164,7 +164,9 @@ def _witnesses(results: Results) -> list[str]:
     return [
         name
         for name, it in results.providers.items()
-        if it.answered and not it.caveat and not _lacked_a_filter(it) and needed <= {name}
+        if it.answered
+        and not (it.caveat or it.reason == "partial" or _lacked_a_filter(it))
+        and needed <= {name}
     ]
 
 

@@ -336,3 +336,10 @@ def test_a_phrasing_that_failed_is_not_blamed_on_its_words(search, stand_ins):
     )
     text = search("zzzz", queries=["mites"], providers="openalex").to_markdown()
     assert "says what was missed" in text and "Try other words" not in text
+
+
+def test_a_registry_that_answered_only_a_phrasing_denies_no_paper(search, stand_ins):
+    stand_ins["arxiv"].fault = lambda request: "bad_key" if "id_list" in request.params else None
+    results = search("arXiv:2403.01234", queries=["zzzz"], providers="arxiv,serper")
+    assert results and results.providers["arxiv"].reason == "partial"
+    assert "registry has no" not in results.to_markdown()
