@@ -13,17 +13,11 @@ from fansearch import clock, phrasings
 from fansearch.background import ResultStream
 from fansearch.checks import whole_number
 from fansearch.engine import runtime
-from fansearch.engine.request import (
-    BatchOptions,
-    Names,
-    Options,
-    SearchRequest,
-    make_batch,
-    make_request,
-)
+from fansearch.engine.request import SearchRequest, make_batch, make_request
 from fansearch.engine.search import Engine
 from fansearch.errors import SearchUnavailable
 from fansearch.live_search import LiveSearch
+from fansearch.options import BatchOptions, Names, Options
 from fansearch.results import Results
 from fansearch.settings import Settings
 

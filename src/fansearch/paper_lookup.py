@@ -4,7 +4,7 @@ import asyncio
 from functools import partial
 from typing import Any
 
-from fansearch.engine.request import Options, make_request
+from fansearch.engine.request import make_request
 from fansearch.engine.search import Engine
 from fansearch.errors import SearchUnavailable
 from fansearch.query.identifiers import Identifier, is_about

@@ -5,7 +5,7 @@ from functools import partial, wraps
 from typing import Any, Concatenate, ParamSpec, Self, TypeVar, Unpack
 
 from fansearch.client import InternetSearch
-from fansearch.engine.request import BatchOptions, Names, Options
+from fansearch.options import BatchOptions, Names, Options
 from fansearch.results import Results
 from fansearch.settings import Settings
 

@@ -166,3 +166,14 @@ async def test_identical_searches_share_a_request_and_survive_a_cancellation(sta
 
     assert all(it.status == "ok" for results in batch for it in results.providers.values())
     assert [len(one.requests) for one in stand_ins if one.requests] == [1] * 7
+
+
+def test_a_cached_look_up_does_not_answer_for_further_words(make, stand_ins):
+    search, stand_ins["arxiv"].fault = make(fansearch_cache_seconds=900), "empty"
+
+    alone, worded = (
+        search.search(f"arXiv:2403.99999{words}", providers="arxiv") for words in ("", " wakes")
+    )
+
+    assert "No results found" in alone.to_markdown()
+    assert "No results found" not in worded.to_markdown()

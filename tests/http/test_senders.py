@@ -11,7 +11,8 @@ import trustme
 from fansearch.http.body import BadEncoding, TooLarge
 from fansearch.http.messages import Request
 from fansearch.http.routing import proxy_for
-from fansearch.http.sender import MAX_REPLY_BYTES, Unreachable, open_sender
+from fansearch.http.sender import MAX_REPLY_BYTES, Unreachable
+from fansearch.http.senders import open_sender
 
 pytestmark = pytest.mark.anyio
 

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from pydantic import ValidationError
 
 from fansearch import InternetSearch, SyncInternetSearch
-from fansearch.engine.request import Options
+from fansearch.options import Options
 from fansearch.tools import TOOLS, Toolbox
 from fansearch.tools.arguments import SearchArguments
 

@@ -273,12 +273,14 @@ def cooldown_after(failure: Failure) -> float:
 
 
 def outcome_of(failure: Failure) -> Outcome:
+    """What a search reports of a failure."""
     pause = cooldown_after(failure)
     detail = describe(failure) + (f" {come_back_in(pause)}" if pause else "")
     return _outcome(failure.reason, detail)
 
 
 def describe(failure: Failure) -> str:
+    """The provider's message and our advice, as sentences."""
     sentences = (text.strip() for text in (failure.message, failure.advice))
     return " ".join(text if text[-1] in ".!?" else f"{text}." for text in sentences if text)
 

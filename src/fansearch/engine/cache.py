@@ -10,6 +10,7 @@ from fansearch.engine.configured import ConfiguredProvider
 from fansearch.hit import Hit
 from fansearch.http.messages import Request
 from fansearch.providers.base import Page
+from fansearch.providers.common.keywords import subject
 from fansearch.providers.registry import BUILT_IN
 from fansearch.query.model import PAGE_SIZE, Filter, Query
 from fansearch.standing import MARKS
@@ -67,13 +68,16 @@ class StoredPage:
 
 
 def page_key(provider: ConfiguredProvider, query: Query, request: Request) -> str:
-    """The same for all queries that make the same request."""
+    """The same for all queries that make the same request, and read its reply alike."""
     parts = (provider.identity, query.vertical, query.country, query.language, request.url)
-    asked = (*parts, request.headers, request.body, *query.authors)  # names also sift the reply
+    asked: tuple[object, ...] = (*parts, request.headers, request.body, *query.authors)
+    if query.identifiers:  # its caveat names them as they were asked for, and any further words
+        asked += (*query.identifiers, bool(subject(query)))
     return sha256(repr(asked).encode()).hexdigest()[:32]
 
 
 def lifetime(provider: ConfiguredProvider, query: Query) -> float:
+    """Seconds for which its pages may be kept."""
     if provider.grounded:
         return 0  # Google's terms forbid storing its replies
     seconds = provider.settings.fansearch_cache_seconds
@@ -82,6 +86,7 @@ def lifetime(provider: ConfiguredProvider, query: Query) -> float:
 
 
 async def load_page(store: Store, key: str, query: Query, max_age: float) -> StoredPage | None:
+    """None unless there is one that is fresh, and serves this query in full."""
     page = await store.load("pages", key, StoredPage)
     if page is None or not 0 <= clock.now() - page.gathered_at <= max_age:
         return None

@@ -83,6 +83,7 @@ class EnabledProviders(dict[str, ConfiguredProvider]):
         self.fallback = self._fallback()
 
     def why_off(self, name: str) -> str | None:
+        """None for a provider that is on."""
         settings, kind = self.settings, provider_class(name)
         if name in settings.fansearch_exclude_providers:
             return "FANSEARCH_EXCLUDE_PROVIDERS names it"

@@ -61,11 +61,13 @@ class Progress:
     watchers: dict[asyncio.Event, tuple[float, float]] = field(default_factory=dict)
 
     def show(self, hold: Hold | None) -> None:
+        """Sets why the fetch waits, if it does, and wakes its searches."""
         self.hold = hold
         for changed in self.watchers:
             changed.set()
 
     def time_left(self) -> float:
+        """The longest that any of its searches could wait for an answer."""
         now = clock.monotonic()
         return max((min(end - now, cap) for end, cap in self.watchers.values()), default=0.0)
 
@@ -155,7 +157,7 @@ class Fetch:
         provider, progress = self._provider, self._progress
         sender = self._runtime.sender(provider.settings)  # first, so that its import takes no slot
         if provider.api.health_checks():
-            await self._runtime.require_presence(provider)
+            await self._runtime.check_health(provider)
         async with admission as permit:
             progress.sent_at, progress.on_wire = clock.monotonic(), True
             progress.timing, self._is_probe = permit.timing, permit.is_probe

@@ -2,10 +2,9 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from datetime import date
 from enum import IntEnum
 from math import inf
-from typing import Any, Literal, TypedDict, get_args
+from typing import Any, Literal, get_args
 
 from fansearch import clock
 from fansearch.checks import deadline_seconds
@@ -16,6 +15,7 @@ from fansearch.engine.configured import (
     provider_class,
     unknown_among,
 )
+from fansearch.options import BatchOptions, Names, Options
 from fansearch.query.model import Query
 from fansearch.query.parse import parse_query
 from fansearch.query.phrasings import parse_phrasings
@@ -26,31 +26,6 @@ MAX_BATCH = 10_000
 
 Mode = Literal["fast", "balanced", "thorough"]
 _MODES: tuple[Mode, ...] = get_args(Mode)
-Names = str | Iterable[str] | None
-
-
-class BatchOptions(TypedDict, total=False):
-    """What every search takes beside its query, `max_results` and `exclude_providers`."""
-
-    providers: Names
-    vertical: str | None
-    include_domains: str | Iterable[str] | None
-    exclude_domains: str | Iterable[str] | None
-    recency: str | None
-    after: date | str | None
-    before: date | str | None
-    country: str | None
-    language: str | None
-    mode: str | None
-    deadline: float | None
-    fresh: bool
-    explain: bool
-
-
-class Options(BatchOptions, total=False):
-    """A single search takes further phrasings too."""
-
-    queries: str | Iterable[str] | None
 
 
 class Priority(IntEnum):

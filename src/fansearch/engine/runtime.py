@@ -17,7 +17,8 @@ from fansearch.engine.admission import NotSent, ProviderQueue
 from fansearch.engine.configured import ConfiguredProvider, store_url
 from fansearch.engine.send import is_present
 from fansearch.engine.state import DailyUsage, HealthCheck, ProviderState
-from fansearch.http.sender import Sender, open_sender
+from fansearch.http.sender import Sender
+from fansearch.http.senders import open_sender
 from fansearch.results import Outcome
 from fansearch.settings import Settings
 from fansearch.single_flight import SingleFlight
@@ -67,7 +68,7 @@ class Runtime:
             await asyncio.wait([reply], timeout=max(_LEAST_STORE_SECONDS, time_left / 3))
         return store if reply.done() else self.store("memory")
 
-    async def require_presence(self, provider: ConfiguredProvider) -> None:
+    async def check_health(self, provider: ConfiguredProvider) -> None:
         """Raises `NotSent` unless the provider is what runs at its default address."""
         store, arrived_at = self.store(provider.store_url), clock.now()
         async with self.queues[provider.queue_key].health_check:
@@ -126,6 +127,7 @@ def current(*, fast: bool = False) -> Runtime:
 
 
 def started() -> Runtime | None:
+    """The runtime, if anything has needed one yet."""
     return _current
 
 

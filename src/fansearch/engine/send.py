@@ -27,6 +27,7 @@ class OurFailure(Failure):
 async def send(
     sender: Sender, provider: ConfiguredProvider, request: Request, query: Query, seconds: float
 ) -> Page:
+    """The parsed reply. Raises a `Failure`, with no secret in it."""
     tokens = []
     response: Response | None = None
     try:

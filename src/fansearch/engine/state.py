@@ -169,6 +169,7 @@ class LatencyTracker:
         self.missed, self.unheard, self.observed_at = False, 0, now
 
     def timing(self) -> Timing:
+        """Three times its slowest is allowed after a miss, so a slowdown is learnt at once."""
         ordered = sorted(self.recent) or [0.0]
         slowest = ordered[-1] if len(ordered) >= _LATENCIES_TO_JUDGE else inf
         return Timing(

@@ -35,6 +35,7 @@ class ProviderStatus:
 
 
 async def provider_statuses(engine: Engine, check: bool) -> list[ProviderStatus]:
+    """One for each known provider. `check` also sends each a real query."""
     enabled, settings = engine.providers, engine.settings
     in_use = enabled | ({enabled.fallback.name: enabled.fallback} if enabled.fallback else {})
     checks = await _check(engine) if check else {}

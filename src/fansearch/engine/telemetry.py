@@ -17,6 +17,8 @@ _BUCKETS = (0.01, 0.05, 0.1, 0.25, 0.5, 1, 2, 4, 8, 15, 45)
 
 
 class _Instruments(NamedTuple):
+    """The tracer and the metrics, made on first use."""
+
     tracer: "Tracer"
     search_seconds: "Histogram"
     provider_seconds: "Histogram"

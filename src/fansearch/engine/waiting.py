@@ -64,6 +64,7 @@ class WaitPolicy:
         return [min(end, self._limit(it, web_pending, now)) for it in pending]
 
     def cap(self, provider: ConfiguredProvider) -> float:
+        """The most that the mode waits for this provider, once there are rows."""
         return self._limits.grounded_cap if provider.grounded else self._limits.cap
 
     @property

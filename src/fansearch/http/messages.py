@@ -6,6 +6,8 @@ from dataclasses import dataclass, field
 
 @dataclass(slots=True, repr=False)  # no repr: URLs and headers hold keys
 class Request:
+    """What a provider wants sent."""
+
     method: str
     url: str  # absolute and already percent-encoded
     headers: Mapping[str, str] = field(default_factory=dict)
@@ -14,6 +16,8 @@ class Request:
 
 @dataclass(slots=True, repr=False)
 class Response:
+    """A whole reply, of any status."""
+
     status: int
     body: bytes
     headers: Mapping[str, str] = field(default_factory=dict)  # look names up in lower case

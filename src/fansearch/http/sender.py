@@ -33,6 +33,8 @@ SEND_ERRORS = (Unreachable, TimeoutError, TooLarge, BadEncoding)
 
 
 class Sender(Protocol):
+    """Sends requests to providers, and keeps connections open between them."""
+
     async def send(self, request: Request) -> Response:
         """Follows no redirect, keeps no cookie and has no timeout: the caller cancels.
 
@@ -43,15 +45,6 @@ class Sender(Protocol):
         """Closes idle connections. Requests under way go on, and the sender stays usable."""
 
 
-def open_sender(name: str, proxy: str | None, verify: bool | str) -> Sender:
-    if name == "aiohttp":
-        from fansearch.http.aiohttp_sender import AiohttpSender
-
-        return AiohttpSender(proxy, verify)
-    from fansearch.http.httpx_sender import HttpxSender
-
-    return HttpxSender(proxy, verify)
-
-
 def origin_of(url: str) -> str:
+    """The scheme, host and port."""
     return "/".join(url.split("/", 3)[:3]).partition("?")[0]

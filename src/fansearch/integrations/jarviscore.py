@@ -11,8 +11,8 @@ from jarviscore.kernel.defaults import researcher
 from jarviscore.search import internet_search
 
 import fansearch
-from fansearch.engine.request import Names
 from fansearch.notices import found_nothing, notice, preface, with_note
+from fansearch.options import Names
 from fansearch.query.identifiers import parse_identifier
 from fansearch.query.parse import MAX_RESULTS
 from fansearch.results import Results
