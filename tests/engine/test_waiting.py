@@ -210,3 +210,13 @@ async def test_nothing_new_is_sent_after_the_search_returns(world):
     await asyncio.sleep(60)
 
     assert world.sent("serper") == 1
+
+
+async def test_a_hiccup_does_not_make_a_provider_too_slow_to_buy(world):
+    search = world.client("serper,searxng")
+    await learn(search)
+    world.seconds["serper"] = 2.5
+    await search.search_many([f"bees {n}" for n in range(16)])
+    world.seconds["serper"] = 0.5
+
+    assert (await search.search("wasps", deadline=2)).providers["serper"].answered

@@ -162,11 +162,14 @@ class LatencyTracker:
     missed: bool = False  # since its last answer, a search has stopped waiting for it
     unheard: int = 0  # and so many of those requests were dropped, as when a command exits
     observed_at: float = 0.0
+    best: tuple[float, float] = (0.0, 0.0)  # the quickest of the last minute, and when it came
 
     def observe(self, seconds: float, now: float) -> None:
         self.recent.append(round(seconds, 3))
         del self.recent[:-_LATENCIES_KEPT]
         self.missed, self.unheard, self.observed_at = False, 0, now
+        if seconds <= self.best[0] or not 0 <= now - self.best[1] < 60:
+            self.best = (seconds, now)
 
     def timing(self) -> Timing:
         """Three times its slowest is allowed after a miss, so a slowdown is learnt at once."""
@@ -182,7 +185,7 @@ class LatencyTracker:
         """Of its latest answers. Stale ones say nothing, so that it is measured again."""
         if len(self.recent) < 2 or not 0 <= now - self.observed_at < _LATENCIES_STALE_AFTER:
             return 0.0
-        return min(self.recent[-_LATENCIES_TO_JUDGE:])
+        return min(self.best[0], *self.recent[-_LATENCIES_TO_JUDGE:])  # a hiccup slows them all
 
     def confirm_hang(self) -> int:
         """A timeout shows that the unheard requests hung too. Gives their number."""
