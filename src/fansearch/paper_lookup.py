@@ -7,6 +7,7 @@ from typing import Any
 from fansearch.engine.request import make_request
 from fansearch.engine.search import Engine
 from fansearch.errors import SearchUnavailable
+from fansearch.options import Options
 from fansearch.query.identifiers import Identifier, is_about
 from fansearch.query.parse import MAX_QUERY_LENGTH
 from fansearch.results import Results
