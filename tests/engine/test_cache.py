@@ -145,7 +145,7 @@ async def test_news_goes_stale_sooner(world):
 
 
 def test_the_memory_cache_is_bounded(make, monkeypatch):
-    monkeypatch.setattr(memory, "MAX_PAGE_BYTES", 12_000)
+    monkeypatch.setitem(memory.MAX_BYTES, "pages", 12_000)
     search = make(fansearch_cache_seconds=900)
 
     outcomes = [search.search(it, providers="serper").providers["serper"] for it in "abcca"]
