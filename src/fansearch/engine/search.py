@@ -2,7 +2,6 @@
 
 import asyncio
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
 from dataclasses import replace
 from math import inf
 
@@ -125,15 +124,21 @@ class FanOut:
                         on_progress(self._so_far())
                 if (seconds := self._time_worth_waiting()) <= 0:
                     break
-                with suppress(TimeoutError):
-                    async with asyncio.timeout(None if seconds == inf else max(seconds, 0.001)):
-                        await self._changed.wait()
+                await self._next_change(seconds)
             for flight in list(self._pending):
                 self._end(flight)
             return list(self._ended.values())
         finally:
             for flight in self._pending:
                 self._leave(flight)
+
+    async def _next_change(self, seconds: float) -> None:
+        seconds = min(max(seconds, 0.001), 3600)  # uvloop's timers count whole milliseconds
+        timer = asyncio.get_running_loop().call_later(seconds, self._changed.set)
+        try:
+            await self._changed.wait()
+        finally:
+            timer.cancel()
 
     def _ask(self, provider: ConfiguredProvider, cap: float) -> None:
         """Joins an identical fetch that is under way, or starts one."""
@@ -146,14 +151,8 @@ class FanOut:
             self._ended[provider.name] = ProviderResult(provider, error=outcome)
             return
         page = cache.page_key(provider, query, http)
-        key = (
-            page,
-            query.depth,
-            query if query.citation else query.filters,  # its first request shows only the paper
-            request.fresh,
-            request.priority,
-            provider.fetch_key,
-        )
+        asked = query if query.citation else query.filters  # which the first request may not show
+        key = (page, asked, query.depth, request.fresh, request.priority, provider.fetch_key)
         if (flight := fetches.join(key)) is None:
             progress = Progress(ProviderResult(provider))
             fetch = Fetch(self._runtime, request, progress)
@@ -169,7 +168,7 @@ class FanOut:
         self._leave(flight)
         self._ended[result.provider.name] = result
         self._policy.hear(result, clock.monotonic())
-        for provider in list(self._reserves()) if returned else ():
+        for provider in list(self._reserves()) if returned and not result.hits else ():
             if provider.name not in self._reserves_asked:
                 self._reserves_asked.add(provider.name)
                 self._ended.pop(provider.name, None)
@@ -194,7 +193,7 @@ class FanOut:
         now, pending = clock.monotonic(), list(self._pending)
         limits = self._policy.limits([it.progress for it in pending], now)
         for flight, limit in zip(pending, limits, strict=True):
-            if limit <= now and flight.progress.hold and self._policy.enough_at < inf:
+            if flight.progress.hold and limit <= now and self._policy.enough_at < inf:
                 self._end(flight)
         return max(limits, default=now) - now
 

@@ -16,7 +16,7 @@ _AMP_SWITCH = re.compile(r"_?amp(?:=1?|=true)?|(?:output(?:type)?|format)=amp|us
 
 # Most URLs are already in their normal form, and a full parse costs five times this match.
 _PLAIN = re.compile(
-    r"https?://((?:[a-z0-9-]++\.)++[a-z]++)((?:/(?!\.)[\w.~,:;=+@!$&'()*-]*+)*+)", re.ASCII
+    r"https?://((?:[a-z0-9-]++\.)++[a-z]++)((?:/(?!\.)[a-zA-Z0-9_.~,:;=+@!$&'()*-]*+)*+)"
 )
 _EDITIONS = ("www.", "m.", "mobile.", "amp.")
 _SECOND_LEVELS = frozenset({"ac", "co", "com", "edu", "gov", "net", "org"})
