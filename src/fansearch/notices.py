@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 _REGISTRIES = {"doi": "crossref", "arxiv": "arxiv"}  # who can tell that an identifier is not in use
 _CITATION_INDEXES = {"openalex": "pmcid", "europepmc": "arxiv"}  # with the ids that each lacks
 _RETRY = "Try again later"
+_SPENT = "The daily limit is reached, so trying again today will not help; tell the user."
 _LONGEST_REPORT = 380  # characters
 _ENOUGH_ROWS = 5  # with this many, what one provider missed is not worth a model's attention
 
@@ -56,7 +57,8 @@ def _outages(results: Results) -> Iterator[str]:
         yield "SEARCH UNAVAILABLE: this is an outage, not a sign that nothing exists."
         if results:
             yield "No web provider answered, so the rows are incomplete."
-        yield f"{_RETRY}, or tell the user."
+        spent = {it.status for it in results.providers.values() if it.failed} == {"over_budget"}
+        yield _SPENT if spent else f"{_RETRY}, or tell the user."
     if failed := [f"{name} ({_label(it)})" for name, it in results.providers.items() if it.failed]:
         yield f"No answer from {'; '.join(failed)}."
 

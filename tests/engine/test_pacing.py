@@ -119,6 +119,7 @@ def test_a_daily_limit_covers_retries_pages_and_restarts(make, stand_ins):
     assert second.answered
     assert "serper (over_budget" in second.to_markdown()
     assert len(stand_ins["serper"].requests) == 3
+    assert "today will not help" in search.search("wasps", providers="serper").to_markdown()
 
 
 @pytest.mark.parametrize("seconds", ["120", "5"])

@@ -77,7 +77,7 @@ def test_a_long_reference_list_takes_few_requests(search, stand_ins):
     assert stand_ins["crossref"].request_count <= 6
     stand_ins["crossref"].index = [OLD | {"references": cited[149::-1] + cited[150:300]}, *CITING]
     results = search("references:10.5555/old viruses", providers="crossref")
-    assert dois(results) == ["10.5555/c0"] and "no such paper" not in results.to_markdown()
+    assert dois(results) == ["10.5555/c0"] and "knows no citation" not in results.to_markdown()
 
 
 @pytest.mark.parametrize("name", INDEXES[1:])

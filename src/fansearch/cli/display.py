@@ -123,6 +123,8 @@ def _verdict(results: Results) -> Iterator[str]:
         "The search is unavailable: this does not mean that nothing exists.", bold=True
     )
     failed = {outcome.reason for outcome in results.providers.values() if outcome.failed}
-    if failed and not any(outcome.answered for outcome in results.providers.values()):
+    if failed - {"daily_limit"} and not any(
+        outcome.answered for outcome in results.providers.values()
+    ):
         what = "could be reached" if failed - _REFUSALS else "would answer"
         yield f'No provider {what}. To try it with no network: fansearch --demo "query"'

@@ -41,7 +41,7 @@ def none_related(query: Query, hits: Sequence[Hit]) -> str:
     if hits or not (query.citation or query.authors):
         return ""
     if query.citation:
-        return "It has no such paper, but no index knows every citation."
+        return "It knows no citation that matches, but no index knows them all."
     return "None of its best matches has that author; try other words, or the family name alone."
 
 
