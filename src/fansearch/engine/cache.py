@@ -71,8 +71,8 @@ def page_key(provider: ConfiguredProvider, query: Query, request: Request) -> st
     """The same for all queries that make the same request, and read its reply alike."""
     parts = (provider.identity, query.vertical, query.country, query.language, request.url)
     asked: tuple[object, ...] = (*parts, request.headers, request.body, *query.authors)
-    if query.identifiers:  # its caveat names them as they were asked for, and any further words
-        asked += (*query.identifiers, bool(subject(query)))
+    if query.identifiers and subject(query):  # its caveat says that these words were not asked
+        asked += ("with words",)
     return sha256(repr(asked).encode()).hexdigest()[:32]
 
 
