@@ -23,6 +23,7 @@ from fansearch.engine.request import SearchRequest
 SETTINGS = {
     "research_search_timeout_seconds": TIMEOUT_SECONDS,
     "research_grounded_timeout_seconds": TIMEOUT_SECONDS,
+    "fansearch_breaker_threshold": 3,  # an outage of 3 s seldom holds eight failures in turn
     "fansearch_breaker_recovery_seconds": 0.5,  # or the faults would stop with the first outage
     # Raised, but for the last three still below the load, so that their queues are in use.
     "fansearch_rates": "serper=1000/s,wikipedia=10/s,arxiv=10/s,crossref=10/s",
