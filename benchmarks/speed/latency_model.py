@@ -6,7 +6,7 @@ from dataclasses import replace
 from math import inf, log
 from statistics import fmean, median, quantiles
 
-from benchmarks.speed.table import NO_TARGET, Row, at_least, at_most
+from benchmarks.speed.table import Row, at_least, at_most
 from benchmarks.speed.variants import Run
 from fansearch.engine.cache import StoredPage
 from fansearch.engine.configured import ConfiguredProvider
@@ -86,7 +86,7 @@ def latency_model(run: Run) -> Iterator[Row]:
     _, p95, heard = rounds("balanced", "https://doi.org/10.5555/")
     name, against = "Simulated latencies, no Gemini", "(waiting for all)"
     yield Row(f"{name}, everyday: median", "s", all_median, everyday, at_most(1.9, "s"), against)
-    yield Row(f"{name}, everyday: p95", "s", all_p95, everyday_p95, NO_TARGET, against)
+    yield Row(f"{name}, everyday: p95", "s", all_p95, everyday_p95, at_most(5, "s"), against)
     yield Row(f"{name}, scientific: p95", "s", all_p95, p95, at_most(5, "s"), against)
     yield Row(
         f"{name}, scientific: weight heard", "%", all_heard, heard, at_least(92, "%"), against
