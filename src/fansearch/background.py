@@ -2,29 +2,32 @@
 
 import asyncio
 import threading
-from collections.abc import Awaitable, Callable, Coroutine
-from concurrent.futures import Future, ThreadPoolExecutor
+from collections.abc import Awaitable, Callable
+from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
+from contextlib import suppress
+from functools import partial
 from importlib.util import find_spec
 from typing import Any, Generic, Self, TypeVar
 
 import anyio
-from anyio.from_thread import BlockingPortal
+import sniffio
 
 T = TypeVar("T")
-Producer = Callable[[Callable[[T], None]], Coroutine[Any, Any, None]]
+
+THREAD_NAME = "fansearch"
 
 
 class BackgroundLoop:
     """An asyncio loop on a thread that never holds up exit. `fast` asks for uvloop."""
 
     def __init__(self, *, fast: bool) -> None:
-        started: Future[BlockingPortal] = Future()
+        started: Future[asyncio.AbstractEventLoop] = Future()
 
         async def serve() -> None:
+            sniffio.thread_local.name = "asyncio"  # a call brings along its caller's context
             asyncio.get_running_loop().set_default_executor(_DaemonExecutor())
-            async with BlockingPortal() as portal:
-                started.set_result(portal)
-                await portal.sleep_until_stopped()
+            started.set_result(asyncio.get_running_loop())
+            await anyio.sleep_forever()
 
         def run() -> None:
             try:
@@ -32,23 +35,81 @@ class BackgroundLoop:
             except BaseException as error:
                 started.set_exception(error)
 
-        self._thread = threading.Thread(target=run, name="fansearch", daemon=True)
+        self._thread = threading.Thread(target=run, name=THREAD_NAME, daemon=True)
         self._thread.start()
-        self._portal = started.result()
+        self._loop = started.result()
 
     async def call(self, function: Callable[..., Awaitable[T]], *args: Any) -> T:
         """From any event loop. Cancelling the caller cancels the call."""
         if threading.current_thread() is self._thread:
             return await function(*args)
-        return await self._portal.call_async(function, *args, abandon_on_cancel=True)
+        ended = anyio.Event()
+        with _Call(self._loop, function, args, partial(_threadsafe_scheduler(), ended.set)) as call:
+            await ended.wait()
+            return call.result()
 
     def block(self, function: Callable[[], Awaitable[T]], timeout: float | None = None) -> T:
         """From any other thread. Ctrl-C cancels the call."""
-        future = self._portal.start_task_soon(function)
-        try:
-            return future.result(timeout)
-        finally:
-            future.cancel()
+        if threading.current_thread() is self._thread:
+            raise RuntimeError("A provider cannot make a blocking call to fansearch.")
+        ended = threading.Event()
+        with _Call(self._loop, function, (), ended.set) as call:
+            if not ended.wait(timeout):
+                raise TimeoutError
+            return call.result()
+
+
+class _Call(Generic[T]):
+    """A task on the loop, for another thread, which cancels it by leaving the block early.
+
+    anyio's portal does this with several times the CPU, and the objects for the collector to walk.
+    """
+
+    def __init__(
+        self,
+        loop: asyncio.AbstractEventLoop,
+        function: Callable[..., Awaitable[T]],
+        args: tuple[Any, ...],
+        on_end: Callable[[], object],
+    ) -> None:
+        self._loop, self._on_end, self._ended = loop, on_end, False
+        loop.call_soon_threadsafe(self._start, function, args)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if not self._ended:
+            self._loop.call_soon_threadsafe(lambda: self._task.cancel())  # it has started by then
+
+    def result(self) -> T:
+        if self._task.cancelled():  # not by the caller, who must not take it for its own
+            raise CancelledError
+        return self._task.result()
+
+    def _start(self, function: Callable[..., Awaitable[T]], args: tuple[Any, ...]) -> None:
+        self._task = self._loop.create_task(_awaited(function, args))
+        self._task.add_done_callback(self._end)
+
+    def _end(self, task: asyncio.Task[T]) -> None:
+        self._ended = True
+        if not task.cancelled():
+            task.exception()  # or asyncio would log an error whose caller has left
+        with suppress(RuntimeError):  # the caller's loop has closed
+            self._on_end()
+
+
+async def _awaited(function: Callable[..., Awaitable[T]], args: tuple[Any, ...]) -> T:
+    return await function(*args)
+
+
+def _threadsafe_scheduler() -> Callable[[Callable[[], None]], object]:
+    """How another thread has a function run on the caller's event loop."""
+    if sniffio.current_async_library() == "trio":
+        from trio.lowlevel import current_trio_token
+
+        return current_trio_token().run_sync_soon
+    return asyncio.get_running_loop().call_soon_threadsafe
 
 
 class _DaemonExecutor(ThreadPoolExecutor):
@@ -66,51 +127,3 @@ class _DaemonExecutor(ThreadPoolExecutor):
 
         threading.Thread(target=run, name="fansearch-worker", daemon=True).start()
         return future
-
-
-class ResultStream(Generic[T]):
-    """Work on the background loop that hands its items to a caller, async or not.
-
-    It starts when the first item is asked for, and runs on however slowly they are taken.
-    """
-
-    def __init__(self, loop: BackgroundLoop, produce: Producer[T]) -> None:
-        self._loop = loop
-        self._produce = produce
-        self._items: asyncio.Queue[T | None] = asyncio.Queue()
-        self._task: asyncio.Task[None] | None = None
-        self._left = False
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self._left = True
-        if self._task and not self._task.done():
-            self._task.get_loop().call_soon_threadsafe(self._task.cancel)
-
-    def __aiter__(self) -> Self:
-        return self
-
-    async def __anext__(self) -> T:
-        if (item := await self._loop.call(self._next)) is None:
-            raise StopAsyncIteration
-        return item
-
-    def __iter__(self) -> Self:
-        return self
-
-    def __next__(self) -> T:
-        if (item := self._loop.block(self._next)) is None:
-            raise StopIteration
-        return item
-
-    async def _next(self) -> T | None:
-        if self._task is None:
-            self._task = asyncio.create_task(self._produce(self._items.put_nowait))
-            self._task.add_done_callback(lambda _: self._items.put_nowait(None))
-            if self._left:  # the caller was cancelled on its way here
-                self._task.cancel()
-        if (item := await self._items.get()) is None:
-            self._task.result()
-        return item

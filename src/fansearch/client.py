@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING, Any, Self, TypeVar, Unpack
 import anyio
 
 from fansearch import clock, phrasings
-from fansearch.background import ResultStream
 from fansearch.checks import whole_number
 from fansearch.engine import runtime
 from fansearch.engine.request import SearchRequest, make_batch, make_request
@@ -18,6 +17,7 @@ from fansearch.engine.search import Engine
 from fansearch.errors import SearchUnavailable
 from fansearch.live_search import LiveSearch
 from fansearch.options import BatchOptions, Names, Options
+from fansearch.result_stream import ResultStream
 from fansearch.results import Results
 from fansearch.settings import Settings
 
