@@ -1,5 +1,6 @@
 """Which proxy and which certificates a request uses."""
 
+import os
 import re
 import ssl
 from contextlib import suppress
@@ -8,6 +9,8 @@ from functools import cache, lru_cache
 from ipaddress import ip_address, ip_network
 from urllib.parse import SplitResult, urlsplit
 from urllib.request import getproxies, proxy_bypass
+
+import certifi
 
 
 @lru_cache
@@ -54,6 +57,11 @@ def tls_context(verify: bool | str) -> ssl.SSLContext:
     """One context per process: loading the certificate authorities takes some 20 ms."""
     if isinstance(verify, str):
         return ssl.create_default_context(cafile=verify)
-    from httpx import create_ssl_context
-
-    return create_ssl_context(verify=verify)
+    if verify:
+        file, folder = os.environ.get("SSL_CERT_FILE"), os.environ.get("SSL_CERT_DIR")
+        if folder and not file:
+            return ssl.create_default_context(capath=folder)
+        return ssl.create_default_context(cafile=file or certifi.where())
+    trusting = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+    trusting.check_hostname, trusting.verify_mode = False, ssl.CERT_NONE
+    return trusting
