@@ -61,6 +61,16 @@ async def test_the_deadline_is_hard(world, mode):
     assert (took, len(results), state(results, "serper")) == (about(2), 10, ("late", "deadline"))
 
 
+@pytest.mark.parametrize("seconds", [0.2, 1, 5])
+async def test_a_search_is_back_before_its_callers_timeout_of_the_same_length(world, seconds):
+    world.seconds = {"serper": HUNG, "wikipedia": 0.9 * seconds}
+
+    async with asyncio.timeout(seconds):
+        results = await world.client("serper,wikipedia").search("bees", deadline=seconds)
+
+    assert (len(results), state(results, "serper")) == (10, ("late", "deadline"))
+
+
 async def test_an_everyday_search_does_not_wait_for_papers(world):
     world.seconds = {"serper": 1, "searxng": 1, "arxiv": 3, "crossref": 3}
 

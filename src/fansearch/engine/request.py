@@ -23,6 +23,8 @@ from fansearch.results import Outcome
 from fansearch.setting_types import names
 
 MAX_BATCH = 10_000
+# A search is back by its deadline, so it keeps some time for ranking and for a garbage collection.
+_RESERVED_SHARE, _RESERVED_SECONDS = 0.05, 0.05
 
 Mode = Literal["fast", "balanced", "thorough"]
 _MODES: tuple[Mode, ...] = get_args(Mode)
@@ -47,7 +49,7 @@ class SearchRequest:
     skipped: Mapping[str, Outcome] = field(default_factory=dict)
     fallback: ConfiguredProvider | None = None  # asked if the one web provider proves absent
     mode: Mode = "balanced"
-    deadline: float = inf  # seconds from the start
+    deadline: float = inf  # seconds from the start until the wait ends
     fresh: bool = False
     explain: bool = False
     priority: Priority = Priority.SEARCH
@@ -77,6 +79,7 @@ def make_request(
     rest: dict[str, Any] = dict(options)
     only, further = rest.pop("providers", None), rest.pop("queries", None)
     mode, deadline = _mode(rest.pop("mode", None)), deadline_seconds(rest.pop("deadline", None))
+    deadline -= min(deadline * _RESERVED_SHARE, _RESERVED_SECONDS)
     fresh, explain = bool(rest.pop("fresh", False)), bool(rest.pop("explain", False))
     rest["country"] = rest.get("country") or enabled.settings.fansearch_country
     rest["language"] = rest.get("language") or enabled.settings.fansearch_language
