@@ -8,7 +8,7 @@ from math import inf
 from time import monotonic
 from typing import NamedTuple
 
-from benchmarks.faults.providers import HEALTHY, HEALTHY_SECONDS
+from benchmarks.faults import HEALTHY, HEALTHY_SECONDS
 from benchmarks.queries import queries
 from fansearch import InternetSearch, Results
 
@@ -45,10 +45,10 @@ class Load:
             for query in islice(self._queries, searches):
                 await slots.acquire()
                 self.started += 1
-                group.create_task(self._caller(query)).add_done_callback(lambda _: slots.release())
+                group.create_task(self._caller(query, slots))
                 await asyncio.sleep(1 / rate)
 
-    async def _caller(self, query: str) -> None:
+    async def _caller(self, query: str, slots: asyncio.Semaphore) -> None:
         [mode] = self._chance.choices(list(_MODES), list(_MODES.values()))
         deadline, cancel_after = self._moment(_WITH_DEADLINE), self._moment(_CANCELLED)
         started_at = monotonic()
@@ -67,6 +67,7 @@ class Load:
             self._check(results, started_at, had_time=(deadline or inf) >= _TIME_TO_ANSWER)
         finally:
             self.under_way -= 1
+            slots.release()
         self._note_end(started_at + min(deadline or inf, cancel_after or inf))
 
     def _moment(self, share: float) -> float | None:

@@ -7,9 +7,9 @@ import time
 from collections import Counter
 from functools import partial
 
+from benchmarks.faults import HEALTHY, HEALTHY_SECONDS
 from fansearch.testing import Fault, Received, StandIns
 
-HEALTHY = ("serper", "searxng")
 FAULTY = ("google_grounded", "serply", "arxiv", "crossref", "wikipedia")
 FAULTS: dict[Fault, int] = {  # and how often each comes
     "hang": 8,
@@ -22,8 +22,7 @@ FAULTS: dict[Fault, int] = {  # and how often each comes
     "html": 4,
     "huge": 1,
 }
-HEALTHY_SECONDS = 0.1  # the longest that each kind takes
-FAULTY_SECONDS = 6.5
+FAULTY_SECONDS = 6.5  # the longest that each takes
 
 _USUAL_SHARE = 0.25  # of a faulty provider's requests fail
 _CYCLE_SECONDS, _OUTAGE_SECONDS = 15, 3  # and in an outage all do, which opens its breaker

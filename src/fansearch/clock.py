@@ -1,6 +1,8 @@
-"""The clock that searches and stores read. Tests replace its two functions."""
+"""The clock that searches and stores read. Tests replace `now` and `monotonic`."""
 
+import asyncio
 import time
+from math import inf
 
 
 def now() -> float:
@@ -11,3 +13,16 @@ def now() -> float:
 def monotonic() -> float:
     """Seconds that only go forward, for waiting."""
     return time.monotonic()
+
+
+async def wait(event: asyncio.Event, seconds: float) -> None:
+    """Until the event is set, which it is after these seconds at the latest."""
+    if seconds == inf:
+        await event.wait()
+        return
+    # uvloop's timers count whole milliseconds.
+    timer = asyncio.get_running_loop().call_later(min(max(seconds, 0.001), 3600), event.set)
+    try:
+        await event.wait()
+    finally:
+        timer.cancel()

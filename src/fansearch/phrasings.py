@@ -1,7 +1,8 @@
 """Several phrasings of one question, searched at once and reported as one search."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Coroutine, Iterable, Sequence
 from dataclasses import replace
+from typing import Any
 
 import anyio
 
@@ -14,10 +15,16 @@ from fansearch.results import Outcome, Results
 OnProgress = Callable[[Results], None] | None
 
 
-async def search(engine: Engine, request: SearchRequest, on_progress: OnProgress = None) -> Results:
+def search(
+    engine: Engine, request: SearchRequest, on_progress: OnProgress = None
+) -> Coroutine[Any, Any, Results]:
     """The results of the request and of its further phrasings, if it has any."""
-    if not request.phrasings:
-        return await engine.search(request, on_progress)
+    if request.phrasings:
+        return _search_all(engine, request, on_progress)
+    return engine.search(request, on_progress)
+
+
+async def _search_all(engine: Engine, request: SearchRequest, on_progress: OnProgress) -> Results:
     requests = (request, *request.phrasings)
     latest = [Results() for _ in requests]
 

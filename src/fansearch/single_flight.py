@@ -56,9 +56,10 @@ class SingleFlight(Generic[T]):
 
     def start(self, key: Hashable, work: Coroutine[Any, Any, T], progress: Any = None) -> Flight[T]:
         """Starts work that others may join. The caller must `leave()` it."""
-        task = asyncio.create_task(work, context=Context())  # it belongs to no one caller
+        context = Context()  # it belongs to no one caller
+        task = asyncio.create_task(work, context=context)
         flight = self._joinable[key] = self.running[task] = Flight(key, task, progress, waiting=1)
-        task.add_done_callback(self.running.pop)
+        task.add_done_callback(self.running.pop, context=context)
         return flight
 
     def leave(self, flight: Flight[T], *, cancel: bool = True) -> None:

@@ -1,3 +1,4 @@
+import gc
 import json
 import sys
 import threading
@@ -7,6 +8,7 @@ import respx
 
 import fansearch
 from fansearch import SearchUnavailable
+from fansearch.http.messages import Response
 from fansearch.testing import Reply
 
 SEVEN = ["google_grounded", "serply", "serper", "searxng", "arxiv", "crossref", "wikipedia"]
@@ -287,14 +289,28 @@ def test_one_bad_query_stops_a_batch_before_it_spends(make, stand_ins):
     assert not any(one.requests for one in stand_ins)
 
 
-def test_a_proxy_that_needs_another_package_says_so(make, monkeypatch, dead_url):
+@pytest.mark.parametrize(("scheme", "named"), [("socks5", "socksio"), ("socks", "scheme")])
+def test_a_proxy_that_cannot_be_used_says_why(make, monkeypatch, dead_url, scheme, named):
     monkeypatch.setattr("fansearch.http.routing.is_loopback", lambda host: False)
     monkeypatch.setitem(sys.modules, "socksio", None)
-    monkeypatch.setenv("ALL_PROXY", dead_url.replace("http", "socks5"))
+    monkeypatch.setenv("ALL_PROXY", dead_url.replace("http", scheme))
 
     outcome = make().search("bees", providers="serper").providers["serper"]
 
-    assert (outcome.reason, "socksio" in outcome.detail) == ("misconfigured", True)
+    assert (outcome.reason, named in outcome.detail) == ("misconfigured", True)
+
+
+@pytest.mark.parametrize("fault", ["garbage", "server_error"])
+def test_a_failed_reply_is_freed_without_the_collector(make, stand_ins, eventually, fault):
+    search, stand_ins["serper"].fault = make(), fault
+    gc.collect()
+    gc.disable()
+    try:
+        before = sum(type(it) is Response for it in gc.get_objects())
+        assert not search.search("bees", providers="serper").answered
+        eventually(lambda: sum(type(it) is Response for it in gc.get_objects()) <= before)
+    finally:
+        gc.enable()
 
 
 def test_respx_sees_every_request(dead_url):

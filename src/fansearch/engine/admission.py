@@ -11,10 +11,9 @@ import logging
 import os
 from bisect import insort
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from math import ceil, inf
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 from fansearch import clock
 from fansearch.engine import telemetry
@@ -61,6 +60,14 @@ class Hold:
     is_retry: bool = False
 
 
+class Waiters(Protocol):
+    """The searches that wait for a fetch: how long they could wait, and what holds it up."""
+
+    def time_left(self) -> float: ...
+
+    def show(self, hold: Hold) -> None: ...
+
+
 @dataclass(slots=True)
 class ProviderQueue:
     """This process's requests that wait for one provider. Only the first asks the store."""
@@ -83,8 +90,7 @@ class Admission:
     store: Store
     queue: ProviderQueue
     priority: Priority
-    time_left: Callable[[], float]  # for which anyone could wait for an answer
-    on_hold: Callable[[Hold], None]
+    waiters: Waiters
     _lease: str = field(default_factory=lambda: os.urandom(8).hex())
     _first_sent_at: float | None = None  # of the request and its retries
     _sent_at: float = 0.0  # monotonic
@@ -139,25 +145,24 @@ class Admission:
         try:
             while True:
                 turn.clear()
+                seconds = inf
                 if not (ahead := queue.turns.index(entry)):
                     if isinstance(verdict := await self._try(), Permit):
                         return verdict
-                    self.on_hold(verdict)
+                    self.waiters.show(verdict)
                     paced = verdict.outcome.reason == "paced"
                     seconds = verdict.earliest - clock.monotonic()
                     seconds = seconds if paced else min(seconds, _OUTAGE_POLL_SECONDS)
                 elif hold := queue.hold:
                     behind = ahead * rate.seconds / rate.requests if rate else 0
-                    self.on_hold(replace(hold, expected=hold.earliest + behind))
-                with suppress(TimeoutError):
-                    async with asyncio.timeout(None if ahead else max(seconds, 0.001)):
-                        await turn.wait()
+                    self.waiters.show(replace(hold, expected=hold.earliest + behind))
+                await clock.wait(turn, seconds)
         finally:
             queue.turns.remove(entry)
             queue.wake()
 
     async def _try(self) -> Permit | Hold:
-        provider, time_left, granted = self.provider, self.time_left(), [False]
+        provider, time_left, granted = self.provider, self.waiters.time_left(), [False]
 
         def step(state: ProviderState, usage: DailyUsage) -> Permit | tuple[Outcome, float]:
             state.rewind(now := clock.now())
@@ -266,9 +271,8 @@ class Admission:
 
 def cooldown_after(failure: Failure) -> float:
     """Seconds for which nobody who shares the store should ask again."""
-    asked_for = (
-        0 if failure.reason == "server_error" else failure.retry_after
-    )  # it only delays a retry
+    # After a server error, `Retry-After` only delays the retry.
+    asked_for = 0 if failure.reason == "server_error" else failure.retry_after
     return max(asked_for or 0, KEY_PAUSE_SECONDS if failure.reason in _KEY_REASONS else 0)
 
 

@@ -44,9 +44,10 @@ class ConfiguredProvider:
         account = f"{api.base_url} {api.credential()}"
         self.identity = f"{name}:{sha256(account.encode()).hexdigest()[:24]}"
         self.records = {f"health:{self.identity}": ProviderState, f"spend:{name}": DailyUsage}
+        chosen = settings.fansearch_rates.get(name)
+        self._chosen_rate = chosen and Rate(*chosen, concurrency=1 if chosen[0] == 1 else None)
         # Instances share a queue, or a fetch in flight, only where they would act alike.
-        pacing = settings.fansearch_pacing, settings.fansearch_rates.get(name)
-        self.queue_key = (self.store_url, self.identity, *pacing)
+        self.queue_key = (self.store_url, self.identity, settings.fansearch_pacing, chosen)
         habits = settings.fansearch_resolve_links, settings.fansearch_cache_seconds
         route = settings.fansearch_proxy, settings.fansearch_verify
         self.fetch_key = (*self.queue_key, self.timeout, self.daily_limit, *habits, *route)
@@ -60,11 +61,7 @@ class ConfiguredProvider:
     @property
     def rate(self) -> Rate | None:
         """Looked up each time, as a provider may learn its own from a reply."""
-        if not self.settings.fansearch_pacing:
-            return None
-        if chosen := self.settings.fansearch_rates.get(self.name):
-            return Rate(*chosen, concurrency=1 if chosen[0] == 1 else None)
-        return self.api.rate
+        return (self._chosen_rate or self.api.rate) if self.settings.fansearch_pacing else None
 
 
 class EnabledProviders(dict[str, ConfiguredProvider]):

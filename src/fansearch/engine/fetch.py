@@ -30,6 +30,7 @@ MAX_LINKS = 40
 _BACKOFF_SECONDS = {"unreachable": 0.05, "server_error": 0.2, "rate_limit": 0.7}
 _BATCH_BACKOFF_SECONDS = (0.4, 0.8, 1.6, 3.2)  # further retries, which outlast a blip
 _LONGEST_RETRY_DELAY = 10
+_NO_TIMING = Timing()
 
 
 @dataclass(slots=True)
@@ -55,7 +56,7 @@ class Progress:
     hold: Hold | None = None
     on_wire: bool = False
     sent_at: float = inf
-    timing: Timing = field(default_factory=Timing)
+    timing: Timing = _NO_TIMING
     missed: bool = False  # a search has found its request too slow
     # Each search's event, with its deadline and the most that it waits for one request.
     watchers: dict[asyncio.Event, tuple[float, float]] = field(default_factory=dict)
@@ -91,7 +92,7 @@ class Fetch:
         try:
             await self._fetch_pages(first, key)
         except Failure as failure:
-            result.error = outcome_of(failure)
+            result.error = outcome_of(failure.with_traceback(None))
         except NotSent as not_sent:
             result.error = result.error or not_sent.outcome
         except Exception as error:
@@ -106,7 +107,7 @@ class Fetch:
         provider, progress, query = self._provider, self._progress, self._request.query
         store = await self._runtime.responsive_store(provider, progress.time_left())
         queue, priority = self._runtime.queues[provider.queue_key], self._request.priority
-        admission = Admission(provider, store, queue, priority, progress.time_left, progress.show)
+        admission = Admission(provider, store, queue, priority, progress)
         lifetime = cache.lifetime(provider, query)
         for _ in range(MAX_REQUESTS):
             page = None
@@ -138,12 +139,13 @@ class Fetch:
                     return await self._send(admission, http, query)
                 except Failure as error:
                     log.debug("%s failed (%s): %s", self._provider.name, error.reason, error)
-                    failure, progress.result.error = error, outcome_of(error)
+                    failure = error.with_traceback(None)  # whose frames would keep the body
+                    progress.result.error = outcome = outcome_of(failure)
                     delay = _retry_delay(error, retries, self._request.priority)
                     if delay is None or self._is_probe or not progress.watchers:
                         raise
                 then = clock.monotonic() + delay
-                progress.show(Hold(outcome_of(failure), then, then, is_retry=not retries))
+                progress.show(Hold(outcome, then, then, is_retry=not retries))
                 await asyncio.sleep(delay)
                 retries += 1
         except BaseException as error:
@@ -176,7 +178,7 @@ class Fetch:
         async def resolve(place: int) -> None:
             hits[place] = await resolved(sender, provider, hits[place])
 
-        self._progress.timing = Timing()  # it has answered, so it is not overdue
+        self._progress.timing = _NO_TIMING  # it has answered, so it is not overdue
         async with anyio.create_task_group() as group:
             for place, hit in enumerate(hits[:MAX_LINKS]):
                 if hit.unresolved and provider.api.may_resolve(hit.url):

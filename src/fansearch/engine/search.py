@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from math import inf
 
 import anyio
@@ -20,6 +21,9 @@ from fansearch.results import Outcome, Results
 from fansearch.settings import Settings
 from fansearch.single_flight import Flight
 from fansearch.store.protocol import Store
+
+OnResults = Callable[[Results], None]
+OnProgress = Callable[[list[ProviderResult]], object] | None
 
 _FLUSH_SECONDS = 0.1
 
@@ -45,26 +49,28 @@ class Engine:
         self.runtime.users[id(self.settings)] = self.settings
         return self.runtime.store(self._store_url), self.runtime.store("memory")
 
-    async def search(
-        self, request: SearchRequest, on_progress: Callable[[Results], None] | None = None
-    ) -> Results:
+    async def search(self, request: SearchRequest, on_progress: OnResults | None = None) -> Results:
         """`on_progress` gets the results so far, each time a provider ends before the last."""
-        store, memory = self.stores()
+        store, _ = self.stores()
         if (citation := request.query.citation) and citation.row_id:
             citation = citation.of_row(await self.recall(citation.row_id))
             request = request.narrowed(replace(request.query, citation=citation))
-
-        def report(found: list[ProviderResult]) -> Results:
-            results = build_results(request, found, self.providers, store)
-            cache.remember_ids(store, memory, results)
-            return results
-
-        fan_out = FanOut(self.runtime, request)
-        results = report(await fan_out.run(on_progress and (lambda it: on_progress(report(it)))))
+        so_far = on_progress and partial(self._report, request, on_progress)
+        results = self._report(request, None, await FanOut(self.runtime, request).run(so_far))
         await store.flush(min(_FLUSH_SECONDS, request.time_left()))
         seconds = clock.monotonic() - request.started_at
         with_text = self.settings.fansearch_trace_queries
         telemetry.searched(request.query, results, seconds, with_text=with_text)
+        return results
+
+    def _report(
+        self, request: SearchRequest, tell: OnResults | None, found: list[ProviderResult]
+    ) -> Results:
+        store, memory = self.stores()
+        results = build_results(request, found, self.providers, store)
+        cache.remember_ids(store, memory, results)
+        if tell:
+            tell(results)
         return results
 
     async def batch(
@@ -109,22 +115,17 @@ class FanOut:
         self._ended: dict[str, ProviderResult] = {}
         self._reserves_asked: set[str] = set()
 
-    async def run(
-        self, on_progress: Callable[[list[ProviderResult]], None] | None
-    ) -> list[ProviderResult]:
+    async def run(self, on_progress: OnProgress) -> list[ProviderResult]:
         """Each provider's result, whether it ended or the search stopped waiting for it."""
         try:
             for provider in self._request.providers:
                 self._ask(provider, self._policy.cap(provider))
             while True:
                 self._changed.clear()
-                for flight in [it for it in self._pending if it.task.done()]:
-                    self._end(flight)
-                    if on_progress and self._pending:
-                        on_progress(self._so_far())
+                self._take_returned(on_progress)
                 if (seconds := self._time_worth_waiting()) <= 0:
                     break
-                await self._next_change(seconds)
+                await clock.wait(self._changed, seconds)
             for flight in list(self._pending):
                 self._end(flight)
             return list(self._ended.values())
@@ -132,13 +133,11 @@ class FanOut:
             for flight in self._pending:
                 self._leave(flight)
 
-    async def _next_change(self, seconds: float) -> None:
-        seconds = min(max(seconds, 0.001), 3600)  # uvloop's timers count whole milliseconds
-        timer = asyncio.get_running_loop().call_later(seconds, self._changed.set)
-        try:
-            await self._changed.wait()
-        finally:
-            timer.cancel()
+    def _take_returned(self, on_progress: OnProgress) -> None:
+        for flight in [it for it in self._pending if it.task.done()]:
+            self._end(flight)
+            if on_progress and self._pending:
+                on_progress(self._so_far())
 
     def _ask(self, provider: ConfiguredProvider, cap: float) -> None:
         """Joins an identical fetch that is under way, or starts one."""

@@ -28,13 +28,13 @@ async def send(
     sender: Sender, provider: ConfiguredProvider, request: Request, query: Query, seconds: float
 ) -> Page:
     """The parsed reply. Raises a `Failure`, with no secret in it."""
-    tokens = []
+    tokens: tuple[str, ...] = ()
     response: Response | None = None
     try:
         async with asyncio.timeout(seconds):
             if credentials := await provider.api.authorize():
                 request = replace(request, headers={**request.headers, **credentials})
-                tokens = [credentials.get("Authorization", "").rpartition(" ")[2]]
+                tokens = (credentials.get("Authorization", "").rpartition(" ")[2],)
             response = await sender.send(request)
         redactor = provider.reply_redactor.including(tokens)
         response.body = redactor.body(response.body)
