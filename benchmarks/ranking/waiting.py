@@ -1,7 +1,8 @@
 """What not waiting for the paper indexes costs: the judged sets, through the real wait policy."""
 
-from dataclasses import replace
 from statistics import fmean
+
+from msgspec.structs import replace
 
 from benchmarks.ranking.judged import SETS, Case
 from benchmarks.speed.latency_model import PROVIDERS, replay

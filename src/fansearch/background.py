@@ -43,9 +43,9 @@ class BackgroundLoop:
         """From any event loop. Cancelling the caller cancels the call."""
         if threading.current_thread() is self._thread:
             return await function(*args)
-        ended = anyio.Event()
-        with _Call(self._loop, function, args, partial(_threadsafe_scheduler(), ended.set)) as call:
-            await ended.wait()
+        wait, wake = _signal()
+        with _Call(self._loop, function, args, wake) as call:
+            await wait
             return call.result()
 
     def block(self, function: Callable[[], Awaitable[T]], timeout: float | None = None) -> T:
@@ -103,13 +103,15 @@ async def _awaited(function: Callable[..., Awaitable[T]], args: tuple[Any, ...])
     return await function(*args)
 
 
-def _threadsafe_scheduler() -> Callable[[Callable[[], None]], object]:
-    """How another thread has a function run on the caller's event loop."""
+def _signal() -> tuple[Awaitable[object], Callable[[], object]]:
+    """Something to await on the caller's event loop, and how another thread ends that wait."""
     if sniffio.current_async_library() == "trio":
-        from trio.lowlevel import current_trio_token
+        import trio
 
-        return current_trio_token().run_sync_soon
-    return asyncio.get_running_loop().call_soon_threadsafe
+        token, trio_event = trio.lowlevel.current_trio_token(), trio.Event()
+        return trio_event.wait(), partial(token.run_sync_soon, trio_event.set)
+    event = asyncio.Event()
+    return event.wait(), partial(asyncio.get_running_loop().call_soon_threadsafe, event.set)
 
 
 class _DaemonExecutor(ThreadPoolExecutor):

@@ -1,7 +1,8 @@
 """One provider's view of one page or paper: what providers produce and ranking consumes."""
 
-from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
+
+from msgspec import Struct
 
 from fansearch.standing import Standing
 
@@ -28,9 +29,8 @@ class OpenCopy(NamedTuple):
         return ("published", "accepted", None, "preprint").index(self.version), not self.pdf
 
 
-@dataclass(slots=True)
-class Hit:
-    """Shared between searches that join one call, so never edited: use `dataclasses.replace`."""
+class Hit(Struct):
+    """Shared between searches that join one call, so never edited: use `structs.replace`."""
 
     url: str
     title: str

@@ -4,6 +4,8 @@ import asyncio
 from contextlib import suppress
 from dataclasses import replace
 
+from msgspec import structs
+
 from fansearch import json_codec
 from fansearch.engine.configured import ConfiguredProvider
 from fansearch.hit import Hit
@@ -89,7 +91,7 @@ async def resolved(sender: Sender, provider: ConfiguredProvider, hit: Hit) -> Hi
         header = response.headers.get("location", "")
         location = provider.reply_redactor.body(header.encode()).decode()
         if 300 <= response.status < 400 and (url := destination(location)):
-            return replace(hit, url=url, unresolved=False)
+            return structs.replace(hit, url=url, unresolved=False)
     return hit
 
 

@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from typing import Literal
 from urllib.parse import unquote
 
 from ada_url import parse_url
+from msgspec.structs import replace
 
 from fansearch.hit import Hit
 from fansearch.query.dates import span

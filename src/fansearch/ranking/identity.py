@@ -18,6 +18,8 @@ _AMP_SWITCH = re.compile(r"_?amp(?:=1?|=true)?|(?:output(?:type)?|format)=amp|us
 _PLAIN = re.compile(
     r"https?://((?:[a-z0-9-]++\.)++[a-z]++)((?:/(?!\.)[a-zA-Z0-9_.~,:;=+@!$&'()*-]*+)*+)"
 )
+# Of a URL in its normal form. Asking the parser for each part would cost twice as much.
+_PARTS = re.compile(r"https?://(?:[^/@]*+@)?([^/]++)([^?#]*+)([^#]*+)")
 _EDITIONS = ("www.", "m.", "mobile.", "amp.")
 _SECOND_LEVELS = frozenset({"ac", "co", "com", "edu", "gov", "net", "org"})
 _AMP_CACHE = re.compile(
@@ -171,15 +173,15 @@ def _route(url: str) -> str:
 
 def _parsed(url: str) -> tuple[str, str, str] | None:
     """Host, path and query as a browser reads them, each in one spelling."""
-    from ada_url import parse_url
+    from ada_url import normalize_url
 
     try:
-        parts = parse_url(url, attributes=("protocol", "host", "pathname", "search"))
+        parts = _PARTS.match(normalize_url(url))
     except ValueError:
         return None
-    if parts["protocol"] not in ("http:", "https:"):
+    if not parts:
         return None
-    path, query = parts["pathname"], parts["search"]
+    host, path, query = parts.groups()
     if "%" in path:
         path = _decoded(_RESERVED.sub(lambda escape: f"%25{escape[1].upper()}", path))
     if query:
@@ -190,7 +192,7 @@ def _parsed(url: str) -> tuple[str, str, str] | None:
         ]
         pairs.sort(key=lambda pair: pair.partition("=")[0])
         query = "?" + "&".join(pairs) if pairs else ""
-    return parts["host"].rstrip("."), path, query
+    return host.rstrip("."), path, query
 
 
 def _decoded(text: str) -> str:
