@@ -4,6 +4,7 @@ import asyncio
 import logging
 import random
 from dataclasses import dataclass, field
+from itertools import chain
 from math import inf
 
 import anyio
@@ -45,7 +46,7 @@ class ProviderResult:
 
     @property
     def hits(self) -> list[Hit]:
-        return [hit for page in self.pages.values() for hit in page.hits]
+        return list(chain.from_iterable(page.hits for page in self.pages.values()))
 
 
 @dataclass(slots=True)

@@ -1,8 +1,9 @@
 """A work's score: its providers' votes, times what speaks for the work itself."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from math import log10, sqrt
+
+from msgspec import Struct
 
 from fansearch.query.dates import span
 from fansearch.query.model import Query
@@ -19,8 +20,7 @@ VOUCHED_RANK = 2
 MOST_TERMS = 0.75
 
 
-@dataclass(slots=True)
-class Scored:
+class Scored(Struct):
     """A work with its score and the parts of it."""
 
     score: float  # the votes, times the overlap, times each bonus

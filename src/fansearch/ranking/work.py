@@ -1,7 +1,8 @@
 """A work: one page or paper, with every copy of it that the providers returned."""
 
-from dataclasses import dataclass
 from typing import NamedTuple
+
+from msgspec import Struct
 
 from fansearch.hit import Hit
 from fansearch.ranking import identity
@@ -13,8 +14,7 @@ from fansearch.standing import split_label
 SNIPPET_READ = 1000
 
 
-@dataclass(slots=True)
-class Traits:
+class Traits(Struct):
     """What ranking derives from a hit, whatever the query."""
 
     key: str
@@ -51,7 +51,8 @@ def traits_of(hit: Hit) -> Traits | None:
     if (key := identity.url_key(hit.url)) is None:
         return None
     title = fold(split_label(hit.title)[1] if hit.standing else own_title(hit))
-    text = title if hit.generated else title + fold(hit.snippet[:SNIPPET_READ])
+    snippet = hit.snippet[:SNIPPET_READ].rstrip("…")  # often all that is not ASCII, and so slow
+    text = title if hit.generated else title + fold(snippet)
     pdf_key = identity.url_key(hit.pdf_url) if hit.pdf_url else None
     if not pdf_key and identity.is_pdf(key):
         pdf_key = key
