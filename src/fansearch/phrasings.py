@@ -1,6 +1,6 @@
 """Several phrasings of one question, searched at once and reported as one search."""
 
-from collections.abc import Callable, Coroutine, Iterable, Sequence
+from collections.abc import Coroutine, Iterable, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -8,11 +8,9 @@ import anyio
 
 from fansearch.engine.cache import remember_ids
 from fansearch.engine.request import SearchRequest
-from fansearch.engine.search import Engine
+from fansearch.engine.search import Engine, OnProgress
 from fansearch.ranking.fusion import fuse
 from fansearch.results import Outcome, Results
-
-OnProgress = Callable[[Results], None] | None
 
 
 def search(

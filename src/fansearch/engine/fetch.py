@@ -4,7 +4,6 @@ import asyncio
 import logging
 import random
 from dataclasses import dataclass, field
-from itertools import chain
 from math import inf
 
 import anyio
@@ -46,7 +45,7 @@ class ProviderResult:
 
     @property
     def hits(self) -> list[Hit]:
-        return list(chain.from_iterable(page.hits for page in self.pages.values()))
+        return [hit for page in self.pages.values() for hit in page.hits]
 
 
 @dataclass(slots=True)
@@ -93,7 +92,7 @@ class Fetch:
         try:
             await self._fetch_pages(first, key)
         except Failure as failure:
-            result.error = outcome_of(failure.with_traceback(None))
+            result.error = outcome_of(failure.with_traceback(None))  # as below
         except NotSent as not_sent:
             result.error = result.error or not_sent.outcome
         except Exception as error:

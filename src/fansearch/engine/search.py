@@ -22,8 +22,8 @@ from fansearch.settings import Settings
 from fansearch.single_flight import Flight
 from fansearch.store.protocol import Store
 
-OnResults = Callable[[Results], None]
-OnProgress = Callable[[list[ProviderResult]], object] | None
+OnProgress = Callable[[Results], None] | None
+Report = Callable[[list[ProviderResult]], Results]
 
 _FLUSH_SECONDS = 0.1
 
@@ -49,28 +49,24 @@ class Engine:
         self.runtime.users[id(self.settings)] = self.settings
         return self.runtime.store(self._store_url), self.runtime.store("memory")
 
-    async def search(self, request: SearchRequest, on_progress: OnResults | None = None) -> Results:
+    async def search(self, request: SearchRequest, on_progress: OnProgress = None) -> Results:
         """`on_progress` gets the results so far, each time a provider ends before the last."""
         store, _ = self.stores()
         if (citation := request.query.citation) and citation.row_id:
             citation = citation.of_row(await self.recall(citation.row_id))
             request = request.narrowed(replace(request.query, citation=citation))
-        so_far = on_progress and partial(self._report, request, on_progress)
-        results = self._report(request, None, await FanOut(self.runtime, request).run(so_far))
+        fan_out = FanOut(self.runtime, request, partial(self._report, request))
+        results = await fan_out.run(on_progress)
         await store.flush(min(_FLUSH_SECONDS, request.time_left()))
         seconds = clock.monotonic() - request.started_at
         with_text = self.settings.fansearch_trace_queries
         telemetry.searched(request.query, results, seconds, with_text=with_text)
         return results
 
-    def _report(
-        self, request: SearchRequest, tell: OnResults | None, found: list[ProviderResult]
-    ) -> Results:
+    def _report(self, request: SearchRequest, found: list[ProviderResult]) -> Results:
         store, memory = self.stores()
         results = build_results(request, found, self.providers, store)
         cache.remember_ids(store, memory, results)
-        if tell:
-            tell(results)
         return results
 
     async def batch(
@@ -106,17 +102,18 @@ class Engine:
 class FanOut:
     """One search's fetches, from their start until the wait is over."""
 
-    def __init__(self, shared: runtime.Runtime, request: SearchRequest) -> None:
+    def __init__(self, shared: runtime.Runtime, request: SearchRequest, report: Report) -> None:
         self._runtime = shared
         self._request = request
+        self._report = report
         self._policy = WaitPolicy(request)
         self._changed = asyncio.Event()
         self._pending: list[Flight[ProviderResult]] = []
         self._ended: dict[str, ProviderResult] = {}
         self._reserves_asked: set[str] = set()
 
-    async def run(self, on_progress: OnProgress) -> list[ProviderResult]:
-        """Each provider's result, whether it ended or the search stopped waiting for it."""
+    async def run(self, on_progress: OnProgress) -> Results:
+        """Reports on each provider, whether it ended or the search stopped waiting for it."""
         try:
             for provider in self._request.providers:
                 self._ask(provider, self._policy.cap(provider))
@@ -128,7 +125,7 @@ class FanOut:
                 await clock.wait(self._changed, seconds)
             for flight in list(self._pending):
                 self._end(flight)
-            return list(self._ended.values())
+            return self._report(list(self._ended.values()))
         finally:
             for flight in self._pending:
                 self._leave(flight)
@@ -137,7 +134,7 @@ class FanOut:
         for flight in [it for it in self._pending if it.task.done()]:
             self._end(flight)
             if on_progress and self._pending:
-                on_progress(self._so_far())
+                on_progress(self._report(self._so_far()))
 
     def _ask(self, provider: ConfiguredProvider, cap: float) -> None:
         """Joins an identical fetch that is under way, or starts one."""

@@ -2,54 +2,39 @@
 
 import sys
 import time
-from functools import cache
-from typing import TYPE_CHECKING, NamedTuple
+from functools import cache, partial
 
 from fansearch.query.model import Query
 from fansearch.results import Results
 from fansearch.version import __version__
 
-if TYPE_CHECKING:
-    from opentelemetry.metrics import Counter, Histogram
-    from opentelemetry.trace import Tracer
-
 _BUCKETS = (0.01, 0.05, 0.1, 0.25, 0.5, 1, 2, 4, 8, 15, 45)
 
 
-class _Instruments(NamedTuple):
-    """The tracer and the metrics, made on first use."""
+class _Instruments:
+    """The tracer and the metrics."""
 
-    tracer: "Tracer"
-    search_seconds: "Histogram"
-    provider_seconds: "Histogram"
-    outcomes: "Counter"
-    cache: "Counter"
-    breakers: "Counter"
+    def __init__(self) -> None:
+        from opentelemetry import metrics, trace
+
+        meter = metrics.get_meter("fansearch", __version__)
+        timer = partial(meter.create_histogram, explicit_bucket_boundaries_advisory=_BUCKETS)
+        counter = meter.create_counter
+        self.tracer = trace.get_tracer("fansearch", __version__)
+        self.search_seconds = timer("fansearch.search.duration", "s", "Time a search took")
+        self.provider_seconds = timer(
+            "fansearch.provider.duration", "s", "Time a search waited for a provider"
+        )
+        self.outcomes = counter("fansearch.provider.outcomes", description="Outcomes, by status")
+        self.cache = counter("fansearch.cache.answers", description="Answers, cached or not")
+        self.breakers = counter("fansearch.breaker.changes", description="Breaker state changes")
+
+
+_instruments = cache(_Instruments)  # made on first use
 
 
 def _listening() -> bool:
     return "opentelemetry.sdk" in sys.modules
-
-
-@cache
-def _instruments() -> _Instruments:
-    from opentelemetry import metrics, trace
-
-    meter = metrics.get_meter("fansearch", __version__)
-
-    def histogram(name: str, description: str) -> "Histogram":
-        return meter.create_histogram(
-            name, "s", description, explicit_bucket_boundaries_advisory=_BUCKETS
-        )
-
-    return _Instruments(
-        trace.get_tracer("fansearch", __version__),
-        histogram("fansearch.search.duration", "Time a search took"),
-        histogram("fansearch.provider.duration", "Time a search waited for a provider"),
-        meter.create_counter("fansearch.provider.outcomes", description="Outcomes, by status"),
-        meter.create_counter("fansearch.cache.answers", description="Answers, cached or not"),
-        meter.create_counter("fansearch.breaker.changes", description="Breaker state changes"),
-    )
 
 
 def searched(query: Query, results: Results, seconds: float, *, with_text: bool) -> None:
