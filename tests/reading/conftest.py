@@ -4,6 +4,7 @@ import asyncio
 import threading
 from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from types import SimpleNamespace
 
 import pytest
 
@@ -97,6 +98,16 @@ def rows():
     return {}
 
 
+class ReaderOfResults(Reader):
+    """Its `research()` takes the results of a search that has ended."""
+
+    async def research(self, results, **options):
+        ended = asyncio.Future()
+        ended.set_result(results)
+        search = SimpleNamespace(query=results.query, task=ended, held_up_by_model=False)
+        return await super().research(search, **options)
+
+
 @pytest.fixture
 async def make_reader(rows):
     made = []
@@ -105,7 +116,7 @@ async def make_reader(rows):
         return rows.get(row_id)
 
     def make(network=None, **settings):
-        made.append(Reader(Settings(**settings), recall, **(network or {})))
+        made.append(ReaderOfResults(Settings(**settings), recall, **(network or {})))
         return made[-1]
 
     yield make

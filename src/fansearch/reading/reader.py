@@ -26,7 +26,6 @@ from fansearch.reading.passages.splitting import has_words
 from fansearch.reading.replies import caveats, known, why
 from fansearch.reading.research import Researcher, words_of
 from fansearch.reading.workers.pool import Workers
-from fansearch.results import Results
 from fansearch.settings import Settings
 
 if TYPE_CHECKING:
@@ -95,11 +94,11 @@ class Reader:
             async with slots:
                 return await self._extract(url, end - anyio.current_time(), **options)
 
-        return await asyncio.gather(*map(one, [urls] if isinstance(urls, str) else urls))
+        return await asyncio.gather(*map(one, urls))
 
     async def research(
         self,
-        search: "Results | LiveSearch",
+        search: "LiveSearch",
         *,
         max_tokens: int = 4000,
         deadline: float,

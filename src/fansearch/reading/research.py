@@ -59,18 +59,15 @@ class Researcher:
         self._titles: list[str] | None = None  # what is asked, where the query only names papers
         self._reading_end = self.end - _CHOOSING_SECONDS
 
-    async def from_search(self, search: "Results | LiveSearch") -> Research:
+    async def from_search(self, search: "LiveSearch") -> Research:
         """The providers' text stands for a page that cannot be read."""
         wanted = sources_wanted(self.max_tokens)
         papers, self._words = split_identifiers(self._words)  # they chose the sources
         if not any(map(str.isalnum, self._words)):
             self._titles = []
         with TopSources(self._read_row, wanted, self._reading_end) as top:
-            if isinstance(search, Results):
-                results, is_late = search, False
-            else:
-                await top.read_ahead(search)
-                results, is_late = search.task.result(), search.held_up_by_model
+            await top.read_ahead(search)
+            results, is_late = search.task.result(), search.held_up_by_model
             rows = top.in_hand_first(results, self._is_useful) if is_late else results
             tried = await top.finish(rows)
         ids = {row["id"] for row, _ in tried}
