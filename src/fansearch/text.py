@@ -7,10 +7,16 @@ INVISIBLE = re.compile(
     r"[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\u202a-\u202e\u2060-\u206f\ufeff"
     r"\ufff9-\ufffb\U000e0000-\U000e01ef]"
 )
+SURROGATE = re.compile("[\ud800-\udfff]")  # half a character, which UTF-8 cannot hold
 
 _ONE_TERM = re.compile(r"[-+−]?[^\W_]+")
 _STANDS_APART = re.compile(r"\W*|\[.*\]|st|nd|rd|th")
 _SUBSCRIPT_DIGITS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+
+
+def together(*sentences: str | None) -> str:
+    """Those that are not empty, on one line."""
+    return " ".join(filter(None, sentences))
 
 
 def raised(text: str, following: str = "") -> str:

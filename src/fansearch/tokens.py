@@ -3,16 +3,16 @@
 from __future__ import annotations
 
 import math
-import re
 from functools import cache
 from typing import TYPE_CHECKING
+
+from fansearch.text import SURROGATE
 
 if TYPE_CHECKING:
     from splintr import AnyTokenizer
 
 _USABLE_PERCENT = 95
 _RAREST = 1.8
-_SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 def usable(max_tokens: int) -> int:
@@ -57,7 +57,7 @@ def _encode(text: str) -> list[int]:
     try:
         return _tokenizer().encode_ordinary(text)
     except UnicodeEncodeError:
-        return _tokenizer().encode_ordinary(_SURROGATE.sub("\ufffd", text))
+        return _tokenizer().encode_ordinary(SURROGATE.sub("\ufffd", text))
 
 
 @cache

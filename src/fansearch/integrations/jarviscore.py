@@ -17,8 +17,9 @@ from fansearch.query.identifiers import parse_identifier
 from fansearch.query.parse import MAX_RESULTS
 from fansearch.results import Results
 from fansearch.setting_types import names
+from fansearch.text import together
 from fansearch.tools.arguments import is_unset
-from fansearch.tools.reply import clipped, joined
+from fansearch.tools.reply import clipped
 from fansearch.tools.searching import summary
 from fansearch.untrusted import quoted
 
@@ -92,7 +93,7 @@ class _Search:
         results = await self.client.search(query, count, exclude_providers)
         for row in results:
             date = row.get("published") and f"[{row['published'][:10]}]"
-            row["snippet"] = joined(date, summary(row))
+            row["snippet"] = together(date, summary(row))
         if results and (warning := notice(results)):
             results[0]["snippet"] = f"[{clipped(warning, 80)}] {results[0]['snippet']}"
         return results

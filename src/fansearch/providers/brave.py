@@ -15,6 +15,7 @@ from fansearch.providers.common.requests import get
 from fansearch.providers.common.rows import dig, joined, listed, make_hit, next_page
 from fansearch.providers.common.wording import shortened, written
 from fansearch.query.model import Filter, Query
+from fansearch.text import together
 
 MAX_COUNT = 20
 
@@ -74,7 +75,7 @@ class Brave(Provider):
             related=[dig(data, name, "results") for name in _RELATED],
             to_text=without_markup,
         )
-        caveat = caveats.together(
+        caveat = together(
             "" if _fits(query) else caveats.SHORTENED,
             caveats.unapplied(self, query),
             caveats.corrected(dig(data, "query", "altered")),

@@ -21,6 +21,7 @@ from fansearch.providers.common.wording import (
 )
 from fansearch.query.locale import MAIN_LANGUAGE
 from fansearch.query.model import Filter, Query
+from fansearch.text import together
 
 MAX_QUERY = 499
 COOL_DOWN = 600
@@ -69,7 +70,7 @@ class DuckDuckGo(Provider):
         if not (rows or panel or page.select_one(".no-results, .result--no-result, .result--ad")):
             raise unreadable(self, response, "a page of results")
         spelling = page.select_one("#did_you_mean a")
-        caveat = caveats.together(
+        caveat = together(
             "" if len(_search(query)) <= MAX_QUERY else caveats.SHORTENED,
             caveats.unapplied(self, query),
             caveats.suggested(spelling.text) if spelling else "",

@@ -24,6 +24,7 @@ from fansearch.providers.common.rows import (
 from fansearch.providers.common.wording import URL_FILTERS, WORD_FILTERS, quoting, written
 from fansearch.query.locale import MAIN_LANGUAGE
 from fansearch.query.model import PAGE_SIZE, Filter, Query
+from fansearch.text import together
 
 _CATEGORIES = {"web": "general", "news": "news", "scholar": "science"}
 _COMMANDS = re.compile(r"(?<!\S)[!:<]\S+")  # choose an engine, a language or a timeout
@@ -78,7 +79,7 @@ class Searxng(Provider):
             next_page(query, len(hits), max(len(hits), PAGE_SIZE)),
             partial=failed,
             transient=bool(failed),
-            caveat=caveats.together(caveats.unapplied(self, query), spelling),
+            caveat=together(caveats.unapplied(self, query), spelling),
         )
 
     def takes_bare_operators(self, query: Query) -> bool:

@@ -15,6 +15,7 @@ from fansearch.providers.common.requests import post_json
 from fansearch.providers.common.rows import as_paper, dig, make_hit, next_page
 from fansearch.providers.common.wording import URL_FILTERS, WORD_FILTERS
 from fansearch.query.model import Filter, Query
+from fansearch.text import together
 
 _ROUTES = {"web": "search", "news": "news", "scholar": "scholar"}
 _LIKE_AN_OPERATOR = re.compile(r'["“”]|(?<!\S)-+|\bOR\b|:')
@@ -60,7 +61,7 @@ class Serper(Provider):
             panels=data.get("knowledgeGraph"),
             related=(data.get("topStories"), data.get("peopleAlsoAsk")),
         )
-        caveat = caveats.together(
+        caveat = together(
             caveats.unapplied(self, query),
             caveats.corrected(dig(data, "searchInformation", "showingResultsFor")),
             caveats.suggested(dig(data, "searchInformation", "didYouMean")),

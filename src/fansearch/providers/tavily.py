@@ -15,6 +15,7 @@ from fansearch.providers.common.rows import collect, iso_date, make_hit
 from fansearch.providers.common.wording import domain_lists, listed_filters, shortened, written
 from fansearch.query.locale import COUNTRY_NAMES
 from fansearch.query.model import Filter, Query
+from fansearch.text import together
 
 MAX_QUERY = 400
 
@@ -60,7 +61,7 @@ class Tavily(Provider):
             raise out_of_quota(self, refusal(self, response).message)
         hits = collect(read_json(self, response).get("results"), lambda row: _hit(row, query))
         cut = caveats.SHORTENED if len(query.text) > MAX_QUERY else ""
-        return Page(hits, caveat=caveats.together(cut, caveats.unapplied(self, query)))
+        return Page(hits, caveat=together(cut, caveats.unapplied(self, query)))
 
     def applies(self, query: Query) -> frozenset[Filter]:
         carried: dict[Filter, object] = {

@@ -17,6 +17,7 @@ from fansearch.providers.common.requests import get
 from fansearch.providers.common.rows import collect, dig, make_hit
 from fansearch.providers.common.wording import WORD_FILTERS, shortened, written
 from fansearch.query.model import Clause, Filter, Query, Term
+from fansearch.text import together
 
 if TYPE_CHECKING:
     from fansearch.settings import Settings
@@ -83,7 +84,7 @@ class Wikipedia(Provider):
             return Page(hits)
         suggestion = caveats.suggested(dig(data, "query", "searchinfo", "suggestion"))
         is_cut = len(self._search(query)) > MAX_QUERY
-        return Page(hits, caveat=caveats.together(caveats.SHORTENED * is_cut, suggestion))
+        return Page(hits, caveat=together(caveats.SHORTENED * is_cut, suggestion))
 
     def cannot_serve(self, query: Query) -> str | None:
         return super().cannot_serve(query) or (None if subject(query) else no_words(query))

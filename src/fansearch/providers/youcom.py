@@ -15,6 +15,7 @@ from fansearch.providers.common.rows import MAX_SNIPPET, collect, iso_date, join
 from fansearch.providers.common.wording import domain_lists, written
 from fansearch.query.grammar import any_of
 from fansearch.query.model import Filter, Query
+from fansearch.text import together
 
 if TYPE_CHECKING:
     from fansearch.settings import Settings
@@ -84,7 +85,7 @@ class YouCom(Provider):
                 rows = (news or web) if query.vertical == "news" else web + news
             if query.vertical == "news" and web and not news:
                 partial = "It sent no news section, so these are web results."
-        caveat = caveats.together(caveats.unapplied(self, query), _language_caveat(query))
+        caveat = together(caveats.unapplied(self, query), _language_caveat(query))
         return Page(collect(rows, lambda row: _hit(row, query)), partial=partial, caveat=caveat)
 
     def applies(self, query: Query) -> frozenset[Filter]:

@@ -5,7 +5,8 @@ from bisect import bisect_left
 from fansearch.bibtex import to_bibtex
 from fansearch.notices import lead, reports
 from fansearch.results import Results
-from fansearch.tools.reply import Budget, ToolReply, brief_outcomes, clipped, joined, with_reports
+from fansearch.text import together
+from fansearch.tools.reply import Budget, ToolReply, brief_outcomes, clipped, with_reports
 
 
 def bibtex_reply(results: Results, budget: Budget) -> ToolReply:
@@ -20,7 +21,7 @@ def bibtex_reply(results: Results, budget: Budget) -> ToolReply:
     def reply(count: int) -> ToolReply:
         entries = to_bibtex(results[:count])
         cut = f"Cut to fit max_tokens: {count} of {len(results)} entries."
-        notice = joined(said, budget.notes, cut if count < len(results) else None)
+        notice = together(said, budget.notes, cut if count < len(results) else None)
         text = with_reports(entries, reported)
         return ToolReply.of(notice, text, data | {"bibtex": entries}, is_error=not results.answered)
 

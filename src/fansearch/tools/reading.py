@@ -9,13 +9,13 @@ import anyio.to_thread
 
 from fansearch import json_codec
 from fansearch.client import InternetSearch
+from fansearch.text import together
 from fansearch.tokens import count_tokens, fits, usable
 from fansearch.tools.reply import (
     Budget,
     ToolReply,
     brief_outcomes,
     clipped,
-    joined,
     with_reports,
 )
 from fansearch.untrusted import as_text, one_line, unquoted
@@ -78,7 +78,7 @@ def _page(page: dict[str, Any], arguments: dict[str, Any], budget: Budget) -> To
         page["outline"] = _within(outline, budget.tokens // 10, _as_json)
         lines.append(_as_line(_within(outline, budget.tokens // 10, _as_line)))
     heading = "\n".join(map(as_text, filter(None, lines)))
-    lead = joined(budget.notes, page.get("note"), more)
+    lead = together(budget.notes, page.get("note"), more)
     return ToolReply.of(lead, f"{heading}\n\n{page['content']}", page, is_error=False)
 
 
@@ -129,7 +129,7 @@ def _evidence(found: "Research", budget: Budget) -> ToolReply:
     fetched = with_reports("".join(sources), reported)
     failed = not found["answered"] or bool(found["failed"] and not found["sources"])
     return ToolReply.of(
-        joined(*lead.split(), budget.notes), fetched, found | {"sources": cited}, is_error=failed
+        together(*lead.split(), budget.notes), fetched, found | {"sources": cited}, is_error=failed
     )
 
 
@@ -138,7 +138,7 @@ async def check_quote(client: InternetSearch, arguments: dict[str, Any], _: Budg
     check = _tidied(await client.check_quote(**arguments))
     check["passage"] = clipped(check["passage"], _PASSAGE_TOKENS)
     ours, theirs = _error(check)
-    lead = joined(f"{check['verdict']}: {_VERDICTS[check['verdict']]}", ours, check.get("note"))
+    lead = together(f"{check['verdict']}: {_VERDICTS[check['verdict']]}", ours, check.get("note"))
     page = f", page {check['page']}" if "page" in check else ""
     closest = check["passage"] and f"Closest passage in {check['url']}{page}:\n{check['passage']}"
     return ToolReply.of(lead, "\n".join(filter(None, (theirs, closest))), check, is_error=False)

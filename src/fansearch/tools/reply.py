@@ -5,6 +5,7 @@ from typing import Any, Literal
 
 from fansearch import json_codec
 from fansearch.render import SEPARATOR
+from fansearch.text import together
 from fansearch.tokens import count_tokens, cut_to_tokens, fits, usable
 from fansearch.untrusted import UNTRUSTED, fenced
 
@@ -29,7 +30,7 @@ class ToolReply:
     def of(cls, notice: str, fetched: str, data: dict[str, Any], *, is_error: bool) -> "ToolReply":
         """`notice` must hold our words alone. All that others wrote goes in `fetched`."""
         text = "\n\n".join(filter(None, (notice, fetched and fenced(fetched))))
-        return cls(text, {"notice": joined(notice, fetched and UNTRUSTED)} | data, is_error)
+        return cls(text, {"notice": together(notice, fetched and UNTRUSTED)} | data, is_error)
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,11 +53,6 @@ def with_reports(sources: str, reports: str) -> str:
     return SEPARATOR.join(
         filter(None, (sources, reports and f"Reports from providers:\n{reports}"))
     )
-
-
-def joined(*sentences: str | None) -> str:
-    """Those that are not empty, on one line."""
-    return " ".join(filter(None, sentences))
 
 
 def clipped(text: str, max_tokens: int) -> str:

@@ -8,8 +8,9 @@ from fansearch.client import InternetSearch
 from fansearch.notices import lead, reports
 from fansearch.render import MARKS, fullest, render_rows
 from fansearch.results import Results
+from fansearch.text import together
 from fansearch.tools.exporting import bibtex_reply
-from fansearch.tools.reply import Budget, ToolReply, brief_outcomes, clipped, joined, with_reports
+from fansearch.tools.reply import Budget, ToolReply, brief_outcomes, clipped, with_reports
 
 _BARE_SUMMARY = 40  # tokens, where not even one whole row fits
 _AUTHORS = 4
@@ -31,11 +32,11 @@ async def search(client: InternetSearch, arguments: dict[str, Any], budget: Budg
 def summary(row: dict[str, Any]) -> str:
     """The snippet, led by what a host whose rows have fixed keys would otherwise lose."""
     marks = [mark for key, mark in MARKS.items() if row.get(key)]
-    return joined(f"({'; '.join(marks)})" if marks else None, row["snippet"])
+    return together(f"({'; '.join(marks)})" if marks else None, row["snippet"])
 
 
 def _ever_shorter(results: Results, budget: Budget) -> Iterator[ToolReply]:
-    yield _reply(joined(lead(results), budget.notes), reports(results), results.to_dict(), budget)
+    yield _reply(together(lead(results), budget.notes), reports(results), results.to_dict(), budget)
 
     @cache  # the very reply that was measured, as each has a random tag
     def cut(count: int, summary_tokens: int) -> ToolReply:
@@ -63,7 +64,7 @@ def _cut(results: Results, budget: Budget, rows: list[dict[str, Any]]) -> ToolRe
     data["query"] = clipped(results.query, 40)
     data["providers"] = brief_outcomes(data["providers"])
     kept = f"{len(rows)} of {len(results)} rows" if len(rows) < len(results) else "shorter rows"
-    notice = joined(
+    notice = together(
         clipped(lead(results), budget.tokens // 2),
         budget.notes,
         f"Cut to fit max_tokens: {kept}." if rows != results else None,

@@ -43,8 +43,3 @@ def corrected(spelling: object) -> str:
     """For a provider that searched for another spelling instead."""
     text = plain(spelling, _MAX_SPELLING)
     return text and f'It searched for "{text}" instead; put a word in quotes to keep its spelling.'
-
-
-def together(*sentences: str) -> str:
-    """Those that are not empty, as one caveat."""
-    return " ".join(filter(None, sentences))

@@ -3,6 +3,8 @@
 import re
 import unicodedata
 
+from fansearch.text import SURROGATE
+
 UNKNOWN = "\ufffd"
 BROKEN = "\ufffe"  # a hyphen that ends a line
 
@@ -19,7 +21,6 @@ _ACCENTS = dict(zip("¨´ˆ˜ˇ", "\u0308\u0301\u0302\u0303\u030c", strict=True)
 _LOOSE_ACCENT = re.compile(r"([¨´ˆ](?=[aeiouAEIOU])|˜(?=[anoN])|ˇ(?=[cerszCSZ]))(.)")  # from TeX
 _DOUBLED = re.compile(r"([\U0001d400-\U0001d7cb])\1")  # Word maps each letter of a formula twice
 _IN_ADDRESS = re.compile(r"(?:://|www\.|@)\S*$")
-_SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 def readable(characters: list[str], unmapped: list[int]) -> list[str]:
@@ -39,7 +40,7 @@ def readable(characters: list[str], unmapped: list[int]) -> list[str]:
 
 def tidy(text: str) -> str:
     """With surrogate pairs joined, and a font's odd characters replaced."""
-    if _SURROGATE.search(text):
+    if SURROGATE.search(text):
         text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
     return _DOUBLED.sub(r"\1", text.translate(_TIDY))
 
