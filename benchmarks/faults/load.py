@@ -79,7 +79,7 @@ class Load:
     def _note_end(self, due: float) -> None:
         """A caller's cancelling is a deadline too."""
         now = monotonic()
-        self.counts["deadlines reached"] += now >= due
+        self.counts["deadlines reached"] += now >= due - OVERRUN_SECONDS  # it may end just before
         self.worst_overrun = max(self.worst_overrun, now - due)
         if now - due > OVERRUN_SECONDS:
             self.overruns.append((due, now))
