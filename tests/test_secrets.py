@@ -102,3 +102,28 @@ def test_a_short_secret_stays_out_of_every_message(stand_ins):
     said = repr(search.search("bees", providers="serper,searxng").to_dict())
 
     assert (said.count("[redacted]"), said.count("SECRET")) == (2, 0)
+
+
+@pytest.mark.parametrize("sender", ["httpx", "aiohttp"])
+@pytest.mark.parametrize(
+    "proxy",
+    [
+        "http://me:Sekret℀@{dead}",
+        "http://me:Sekret/#[@{dead}",
+        "http://me:Sekret@127.0.0.1:x",
+        "http://me:Sekret@[::1",
+        "socks://me:Sekret@{dead}",
+    ],
+)
+def test_an_odd_proxy_in_the_environment_keeps_its_password(
+    stand_ins, dead_url, monkeypatch, caplog, sender, proxy
+):
+    monkeypatch.setattr("fansearch.http.routing.is_loopback", lambda host: False)
+    monkeypatch.setenv("ALL_PROXY", proxy.format(dead=dead_url.removeprefix("http://")))
+    caplog.set_level("DEBUG")
+    search = SyncInternetSearch(**stand_ins.settings, fansearch_sender=sender)
+
+    outcome = search.search("bees", providers="serper").providers["serper"]
+
+    assert outcome.reason in ("misconfigured", "unreachable")
+    assert "Sekret" not in f"{outcome} {search.providers()} {caplog.text}"

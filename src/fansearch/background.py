@@ -1,9 +1,11 @@
 """The background event loop that async, trio, sync and threaded callers all share."""
 
 import asyncio
+import logging
 import threading
 from collections.abc import Awaitable, Callable
-from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
+from concurrent import futures
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from functools import partial
 from importlib.util import find_spec
@@ -14,7 +16,11 @@ import sniffio
 
 T = TypeVar("T")
 
-THREAD_NAME = "fansearch"
+_THREAD_NAME = "fansearch"
+
+# At DEBUG these log a proxy's password, and headers that may echo a key. Other threads stay logged.
+for _library in "httpcore.http11", "httpcore.socks":
+    logging.getLogger(_library).addFilter(lambda _: threading.current_thread().name != _THREAD_NAME)
 
 
 class BackgroundLoop:
@@ -35,7 +41,7 @@ class BackgroundLoop:
             except BaseException as error:
                 started.set_exception(error)
 
-        self._thread = threading.Thread(target=run, name=THREAD_NAME, daemon=True)
+        self._thread = threading.Thread(target=run, name=_THREAD_NAME, daemon=True)
         self._thread.start()
         self._loop = started.result()
 
@@ -62,7 +68,7 @@ class BackgroundLoop:
 class _Call(Generic[T]):
     """A task on the loop, for another thread, which cancels it by leaving the block early.
 
-    anyio's portal does this with several times the CPU, and the objects for the collector to walk.
+    anyio's portal does the same with more CPU, and more objects for the garbage collector to walk.
     """
 
     def __init__(
@@ -79,12 +85,12 @@ class _Call(Generic[T]):
         return self
 
     def __exit__(self, *_: object) -> None:
-        if not self._ended:
-            self._loop.call_soon_threadsafe(lambda: self._task.cancel())  # it has started by then
+        if not self._ended:  # there may be no task yet, but the loop runs `_start` first
+            self._loop.call_soon_threadsafe(lambda: self._task.cancel())
 
     def result(self) -> T:
-        if self._task.cancelled():  # not by the caller, who must not take it for its own
-            raise CancelledError
+        if self._task.cancelled():  # asyncio's own error would cancel the caller too
+            raise futures.CancelledError
         return self._task.result()
 
     def _start(self, function: Callable[..., Awaitable[T]], args: tuple[Any, ...]) -> None:

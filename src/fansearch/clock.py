@@ -16,7 +16,7 @@ def monotonic() -> float:
 
 
 async def wait(event: asyncio.Event, seconds: float) -> None:
-    """Until the event is set, which it is after these seconds at the latest."""
+    """Until the event is set. A timer sets it after finite `seconds`, an hour at most."""
     if seconds == inf:
         await event.wait()
         return

@@ -4,8 +4,11 @@ import asyncio
 import gzip
 import socket
 import ssl
+from base64 import b64encode
 from contextlib import asynccontextmanager
+from urllib.parse import unquote
 
+import httpx
 import pytest
 import respx
 import trustme
@@ -15,6 +18,7 @@ from fansearch.http.messages import Request
 from fansearch.http.routing import proxy_for, tls_context
 from fansearch.http.sender import MAX_REPLY_BYTES, Unreachable
 from fansearch.http.senders import open_sender
+from fansearch.http.sockets import _Socket
 
 pytestmark = pytest.mark.anyio
 
@@ -259,6 +263,44 @@ async def test_a_proxy_gets_the_request_and_its_login(
 
     assert events[1].startswith(f"GET {dead_url}/a ")
     assert "Basic bWU6cHc=" in events[1]
+
+
+@pytest.mark.parametrize("password", ["a[1]", "a[1", "a/b#c?d", "a@b c", "100%", "a%40b"])
+async def test_a_proxys_password_need_not_be_escaped(sending, monkeypatch, dead_url, password):
+    monkeypatch.setattr("fansearch.http.routing.is_loopback", lambda host: False)
+    async with serving(reply()) as (url, events), sending() as send:
+        monkeypatch.setenv("HTTP_PROXY", url.replace("//", f"//me:{password}@"))
+        await send(Request("GET", dead_url))
+
+    assert b64encode(f"me:{unquote(password)}".encode()).decode() in events[1]
+
+
+@pytest.mark.parametrize(
+    ("raised", "seen"),
+    [
+        (httpx.ConnectError, Unreachable),
+        (httpx.RemoteProtocolError, Unreachable),
+        (httpx.ReadTimeout, TimeoutError),
+        (ZeroDivisionError, ZeroDivisionError),  # which must not be retried
+    ],
+)
+async def test_only_a_mocks_network_errors_count_as_such(dead_url, raised, seen):
+    with respx.mock, pytest.raises(seen):
+        respx.get(dead_url).mock(side_effect=raised)
+        await open_sender("httpx", None, True).send(Request("GET", dead_url))
+
+
+async def test_a_connection_is_still_watched_after_a_backlog():
+    near, far = socket.socketpair()
+    loop = asyncio.get_running_loop()
+    transport, connection = await loop.create_connection(_Socket, sock=near)
+    with far:
+        connection.data_received(b"one")
+        connection.data_received(b"two")
+        assert not transport.is_reading()
+
+        assert (await connection.receive(), transport.is_reading()) == (b"onetwo", True)
+    await connection.aclose()
 
 
 async def test_https_goes_through_a_proxys_tunnel(sending, certified, monkeypatch, dead_url):

@@ -92,7 +92,7 @@ class Fetch:
         try:
             await self._fetch_pages(first, key)
         except Failure as failure:
-            result.error = outcome_of(failure.with_traceback(None))  # as below
+            result.error = outcome_of(failure.with_traceback(None))  # or it is in a cycle
         except NotSent as not_sent:
             result.error = result.error or not_sent.outcome
         except Exception as error:

@@ -74,7 +74,7 @@ def _as_failure(error: Exception, provider: ConfiguredProvider) -> Failure:
             return Failure("unreachable", message, "Check the network and any proxy.")
         case TooLarge():
             return Failure("too_large", str(error))
-        case ImportError() | OSError() | MemoryError():  # such as httpx's, for a SOCKS proxy
+        case ImportError() | OSError() | MemoryError():  # such as for a proxy that cannot be used
             return OurFailure("misconfigured", str(error) or repr(error))
         case BadEncoding():
             return Failure("bad_reply", str(error))

@@ -73,7 +73,7 @@ def _hosts(provider: ConfiguredProvider) -> dict[str, str]:
     scheme = urlsplit(provider.api.base_url).scheme
     for host in list(hosts):
         if proxy := proxy_for(f"{scheme}://{host}", provider.settings.fansearch_proxy):
-            hosts[urlsplit(proxy).netloc.rpartition("@")[2]] = "its requests, as their proxy"
+            hosts[proxy.split("/")[2].rpartition("@")[2]] = "its requests, as their proxy"
     return hosts
 
 

@@ -1,13 +1,14 @@
 """The fast sender (extra `fast`)."""
 
 from typing import Any
+from urllib.parse import unquote
 
 import aiohttp
 from yarl import URL
 
 from fansearch.http.body import read_body
 from fansearch.http.messages import Request, Response
-from fansearch.http.routing import proxy_for, tls_context
+from fansearch.http.routing import tls_context, usable_proxy
 from fansearch.http.sender import KEEP_ALIVE_SECONDS, MAX_REPLY_BYTES, Unreachable, origin_of
 
 
@@ -22,6 +23,7 @@ class AiohttpSender:
         self._under_way = 0
 
     async def send(self, request: Request) -> Response:
+        route = self._route(origin_of(request.url))
         self._session = self._session or _new_session()
         self._under_way += 1
         try:
@@ -31,7 +33,7 @@ class AiohttpSender:
                 headers=request.headers,
                 data=request.body,
                 allow_redirects=False,
-                **self._route(origin_of(request.url)),
+                **route,
             ) as reply:
                 encoding = reply.headers.get("content-encoding", "")
                 body = await read_body(reply.content.iter_any(), encoding, MAX_REPLY_BYTES)
@@ -48,7 +50,10 @@ class AiohttpSender:
     def _route(self, origin: str) -> dict[str, Any]:
         if origin not in self._routes:
             tls = tls_context(self._verify) if origin.startswith("https:") else True
-            self._routes[origin] = {"proxy": proxy_for(origin, self._proxy), "ssl": tls}
+            proxy = usable_proxy(origin, self._proxy, "http", "https")
+            if proxy and max(unquote(proxy)) > "\xff":  # aiohttp's own error would show it
+                raise OSError("The aiohttp sender takes a proxy's URL and login only in Latin-1.")
+            self._routes[origin] = {"proxy": proxy, "ssl": tls}
         return self._routes[origin]
 
     async def close(self) -> None:

@@ -1,22 +1,19 @@
 """The default sender."""
 
-import asyncio
-import logging
 import time
 from collections import deque
 from collections.abc import AsyncIterable
+from importlib.util import find_spec
 from string import punctuation
-from threading import current_thread
 from typing import cast
 from urllib.parse import quote, unquote_to_bytes, urlsplit
 
 import httpcore
 from ada_url import URL
 
-from fansearch.background import THREAD_NAME
-from fansearch.http.body import BadEncoding, TooLarge, read_body
+from fansearch.http.body import read_body
 from fansearch.http.messages import Request, Response
-from fansearch.http.routing import proxy_for, tls_context
+from fansearch.http.routing import tls_context, usable_proxy
 from fansearch.http.sender import KEEP_ALIVE_SECONDS, MAX_REPLY_BYTES, Unreachable, origin_of
 from fansearch.http.sockets import Backend
 
@@ -25,21 +22,21 @@ Connection = httpcore.AsyncHTTPConnection | httpcore.AsyncConnectionPool
 
 _BACKEND = Backend()
 _PROXY_SCHEMES = ("http", "https", "socks5", "socks5h")
-
-# At DEBUG httpcore logs a reply's headers, where a provider may echo the key. Others' stay logged.
-logging.getLogger("httpcore.http11").addFilter(lambda _: current_thread().name != THREAD_NAME)
+# By name, since a mock raises httpx's errors, which are named as httpcore's are.
+_TIMEOUTS = {"TimeoutError", "TimeoutException"}
+_BREAKS = {"OSError", "BrokenResourceError", "NetworkError", "ProtocolError", "ProxyError"}
 
 
 class _Origin:
     """A server and a stack of its idle connections: a pool's cost grows with its load squared."""
 
     def __init__(self, name: str, proxy: str | None, verify: bool | str) -> None:
-        url = URL(name)
+        url, proxy_url = URL(name), usable_proxy(name, proxy, *_PROXY_SCHEMES)
         self._name = name
         self._origin = httpcore.URL(url.origin).origin
-        self._headers = {"Host": url.host, "Accept": "*/*", "Accept-Encoding": "gzip"}
+        self._host = url.host
         self._tls = tls_context(verify) if url.protocol == "https:" else None
-        self._proxy = _parsed(proxy) if (proxy := proxy_for(name, proxy)) else None
+        self._proxy = _parsed(proxy_url) if proxy_url else None
         self.idle: deque[tuple[float, Connection]] = deque()
 
     async def take(self) -> Connection:
@@ -58,13 +55,9 @@ class _Origin:
 
     def prepared(self, request: Request) -> httpcore.Request:
         rest = request.url.removeprefix(self._name).removeprefix("/").partition("#")[0]
-        at, target = self._origin, quote(f"/{rest}", safe=punctuation)
-        url = httpcore.URL(scheme=at.scheme, host=at.host, port=at.port, target=target)
-        usual = self._headers
-        if request.body or request.method in ("POST", "PUT", "PATCH"):
-            usual = usual | {"Content-Length": str(len(request.body or b""))}
-        given = set(map(str.title, request.headers))
-        headers = [*(it for it in usual.items() if it[0] not in given), *request.headers.items()]
+        origin, target = self._origin, quote(f"/{rest}", safe=punctuation)
+        url = httpcore.URL(scheme=origin.scheme, host=origin.host, port=origin.port, target=target)
+        headers = _headers(request, self._host)
         return httpcore.Request(request.method, url, headers=headers, content=request.body)
 
 
@@ -83,19 +76,30 @@ class HttpxSender:
         prepared, connection = origin.prepared(request), await origin.take()
         try:
             response = await _read(await connection.handle_async_request(prepared))
-        except (asyncio.CancelledError, TooLarge, BadEncoding, ImportError, MemoryError):
+        except BaseException as error:
             await connection.aclose()
+            kinds = {kind.__name__ for kind in type(error).__mro__}
+            if kinds & _TIMEOUTS:
+                raise TimeoutError from None
+            if kinds & _BREAKS:
+                raise Unreachable(error) from None
             raise
-        except Exception as error:  # the system's, httpcore's or anyio's, or httpx's from a mock
-            await connection.aclose()
-            timed_out = "Timeout" in type(error).__name__
-            raise (TimeoutError if timed_out else Unreachable(error)) from None
         origin.idle.append((time.monotonic(), connection))
         return response
 
     async def close(self) -> None:
         for origin in list(self._origins.values()):
             await origin.close_idle_since(time.monotonic())
+
+
+def _headers(request: Request, host: str) -> list[tuple[str, str]]:
+    """Its own, and each usual one that it lacks in any letter case."""
+    usual = {"Host": host, "Accept": "*/*", "Accept-Encoding": "gzip"}
+    if request.body or request.method in ("POST", "PUT", "PATCH"):
+        usual["Content-Length"] = str(len(request.body or b""))
+    for name in request.headers:
+        usual.pop(name.title(), None)
+    return [*usual.items(), *request.headers.items()]
 
 
 def _is_usable(connection: Connection) -> bool:
@@ -106,8 +110,8 @@ def _is_usable(connection: Connection) -> bool:
 
 def _parsed(proxy: str) -> httpcore.Proxy:
     url = urlsplit(proxy)
-    if url.scheme not in _PROXY_SCHEMES:
-        raise OSError(f"The proxy's scheme must be one of {', '.join(_PROXY_SCHEMES)}.")
+    if url.scheme.startswith("socks") and not find_spec("socksio"):
+        raise ImportError("A SOCKS proxy needs socksio: pip install socksio")
     user, password = (unquote_to_bytes(part or "") for part in (url.username, url.password))
     address = f"{url.scheme}://{url.netloc.rpartition('@')[2]}"
     return httpcore.Proxy(address, (user, password) if user or password else None)

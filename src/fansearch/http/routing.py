@@ -7,10 +7,11 @@ from contextlib import suppress
 from fnmatch import fnmatchcase
 from functools import cache, lru_cache
 from ipaddress import ip_address, ip_network
-from urllib.parse import SplitResult, urlsplit
+from urllib.parse import SplitResult, quote, urlsplit
 from urllib.request import getproxies, proxy_bypass
 
 import certifi
+from ada_url import check_url
 
 
 @lru_cache
@@ -32,7 +33,18 @@ def proxy_for(url: str, configured: str | None) -> str | None:
     proxy = proxies.get(parts.scheme) or proxies.get("all")
     if not proxy or proxy_bypass(parts.netloc) or _is_exempt(parts, proxies.get("no", "")):
         return None
-    return proxy if "://" in proxy else f"http://{proxy}"
+    scheme, _, rest = (proxy if "://" in proxy else f"http://{proxy}").partition("://")
+    # A library would refuse a password that is not escaped, and quote it in its error.
+    login, at, address = rest.rpartition("@")
+    return f"{scheme}://{quote(login, safe='%:', errors='surrogateescape')}{at}{address}"
+
+
+def usable_proxy(url: str, configured: str | None, *schemes: str) -> str | None:
+    """As `proxy_for()`, but raises `OSError` where a library's error could show the password."""
+    proxy = proxy_for(url, configured)
+    if proxy and not (check_url(proxy) and proxy.partition(":")[0].lower() in schemes):
+        raise OSError(f"The proxy must be a valid URL with the scheme {' or '.join(schemes)}.")
+    return proxy
 
 
 def _is_exempt(url: SplitResult, no_proxy: str) -> bool:

@@ -16,6 +16,8 @@ from anyio.abc import ByteStream
 from anyio.streams.tls import TLSStream
 
 _NEXT_ADDRESS_SECONDS = 0.25  # as RFC 8305 advises
+# asyncio turns Nagle's delay off only for a socket that names its protocol.
+_TCP = {"type": socket.SOCK_STREAM, "proto": socket.IPPROTO_TCP}
 
 
 class Backend(httpcore.AsyncNetworkBackend):
@@ -24,9 +26,9 @@ class Backend(httpcore.AsyncNetworkBackend):
     async def connect_tcp(self, host: str, port: int, *_: Any, **__: Any) -> "_Stream":
         loop = asyncio.get_running_loop()
         try:  # an address needs no look-up, and so no thread
-            found = socket.getaddrinfo(host, port, 0, socket.SOCK_STREAM, 0, socket.AI_NUMERICHOST)
+            found = socket.getaddrinfo(host, port, **_TCP, flags=socket.AI_NUMERICHOST)
         except socket.gaierror:
-            found = await loop.getaddrinfo(host, port, type=socket.SOCK_STREAM)
+            found = await loop.getaddrinfo(host, port, **_TCP)
         try:
             sock = await start_connection(found, happy_eyeballs_delay=_NEXT_ADDRESS_SECONDS)
         except TimeoutError as error:  # nothing was sent, so it may be retried
@@ -60,12 +62,13 @@ class _Socket(asyncio.Protocol, ByteStream):
 
     async def receive(self, max_bytes: int = 65536) -> bytes:
         if not (self.unread or self.ended):
-            self._transport.resume_reading()
             self._arrival = asyncio.Future()
             await self._arrival
         if not self.unread:
             raise httpcore.ReadError(self._error) if self._error else anyio.EndOfStream
         data, self.unread = self.unread[:max_bytes], self.unread[max_bytes:]
+        if not self.unread:
+            self._transport.resume_reading()  # also while idle, to see the server close
         return data
 
     async def send(self, item: bytes) -> None:
