@@ -125,7 +125,8 @@ def _row(entry: Scored, votes: Votes, explain: bool) -> Row:
 
 def _ballots(work: Work, votes: Votes) -> dict[str, dict[str, float]]:
     ballots: dict[str, dict[str, float]] = {}
-    for place, rank, listing, _, _ in work:
+    for copy in work:
+        place, rank, listing = copy.place, copy.rank, copy.listing
         if listing.provider not in ballots:
             ballots[listing.provider] = {
                 "rank": rank,

@@ -85,9 +85,9 @@ def _link_faults(copy: Copy) -> tuple[bool, ...]:
 def _pdf_url(work: Work) -> str | None:
     """arXiv's PDF is always open, while a publisher's may ask for payment."""
     holders = [copy for copy in work if copy.traits.arxiv] or work
-    for _, _, _, hit, traits in holders:
-        if traits.pdf_key:
-            return hit.url if traits.pdf_key == traits.key else hit.pdf_url
+    for copy in holders:
+        if copy.traits.pdf_key:
+            return copy.hit.url if copy.traits.pdf_key == copy.traits.key else copy.hit.pdf_url
     return identity.arxiv_pdf(holders[0].hit.url) if holders[0].traits.arxiv else None
 
 

@@ -163,8 +163,9 @@ def _vouched(work: Work, trust: Trust) -> float:
 
 def _bonuses(query: Query, work: Work, formula: Formula) -> dict[str, float]:
     bonuses: dict[str, float] = {}
-    for _, _, _, hit, traits in work:
-        if traits.pdf_key or traits.arxiv:
+    for copy in work:
+        hit = copy.hit
+        if copy.traits.pdf_key or copy.traits.arxiv:
             bonuses["pdf"] = 1 + formula.pdf
         if hit.citations and hit.citations > 0:
             gain = formula.citations * log10(1 + hit.citations)

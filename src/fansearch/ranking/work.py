@@ -1,7 +1,5 @@
 """A work: one page or paper, with every copy of it that the providers returned."""
 
-from typing import NamedTuple
-
 from msgspec import Struct
 
 from fansearch.hit import Hit
@@ -27,7 +25,7 @@ class Traits(Struct):
     names: tuple[set[str], set[str]] | None = None  # authors' surnames, and all their names
 
 
-class Copy(NamedTuple):
+class Copy(Struct, order=True):
     """Sorts by the provider's place among the providers, heaviest first, and then by rank."""
 
     place: int
