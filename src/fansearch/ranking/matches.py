@@ -21,18 +21,20 @@ class Matches:
 def match(terms: list[Term], works: Sequence[Work]) -> Matches:
     """Counts the terms in each work's title and text."""
     pages: list[Traits | None] = []
-    texts, titles = [], []
+    texts, title_ends = [], []
     for work in works:
         own = work if len(work) == 1 else [c for c in work if not c.hit.generated] or work
         lead = own[0].traits
         pages.append(None if own[0].hit.generated else lead)
         texts.append(lead.text if len(own) == 1 else "".join({c.traits.text: 0 for c in own}))
-        titles.append(range(len(lead.title) - 1))
-    by_term = [positions(term, texts) for term in terms]
-    by_work = list(zip(*by_term, strict=True)) or [()] * len(works)
-    found = sum(places.count(-1) < len(works) for places in by_term)
-    anywhere = [len(terms) - places.count(-1) for places in by_work]
-    in_title = [
-        sum(map(title.__contains__, places)) for title, places in zip(titles, by_work, strict=True)
-    ]
+        title_ends.append(len(lead.title) - 1)
+    anywhere, in_title, found = [0] * len(works), [0] * len(works), 0
+    for term in terms:
+        places = positions(term, texts)
+        found += places.count(-1) < len(places)
+        for index, at in enumerate(places):
+            if at >= 0:
+                anywhere[index] += 1
+                if at < title_ends[index]:
+                    in_title[index] += 1
     return Matches(terms, found, pages, anywhere, in_title)
