@@ -43,6 +43,20 @@ def reply(body=b"hello", status=200, **headers):
 
 
 @asynccontextmanager
+async def raw(handle, tls=None):
+    """Yields the URL of a server that leaves each connection to `handle`, and then closes it."""
+
+    async def serve(reader, writer):
+        try:
+            await handle(reader, writer)
+        finally:
+            writer.close()
+
+    async with await asyncio.start_server(serve, "127.0.0.1", 0, ssl=tls) as server:
+        yield f"http{'s' * bool(tls)}://127.0.0.1:{server.sockets[0].getsockname()[1]}"
+
+
+@asynccontextmanager
 async def serving(*replies, tls=None):
     """Answers in turn; None hangs. Yields its URL and what happened."""
     events, waiting = [], list(replies)
@@ -57,25 +71,9 @@ async def serving(*replies, tls=None):
                 writer.write(answer or b"")
         except (asyncio.IncompleteReadError, OSError):
             events.append("closed")
-        finally:
-            writer.close()
 
-    async with await asyncio.start_server(handle, "127.0.0.1", 0, ssl=tls) as server:
-        yield f"http{'s' * bool(tls)}://127.0.0.1:{server.sockets[0].getsockname()[1]}", events
-
-
-@asynccontextmanager
-async def raw(handle, tls=None):
-    """Yields the URL of a server that leaves each connection to `handle`, and then closes it."""
-
-    async def serve(reader, writer):
-        try:
-            await handle(reader, writer)
-        finally:
-            writer.close()
-
-    async with await asyncio.start_server(serve, "127.0.0.1", 0, ssl=tls) as server:
-        yield f"http{'s' * bool(tls)}://127.0.0.1:{server.sockets[0].getsockname()[1]}"
+    async with raw(handle, tls) as url:
+        yield url, events
 
 
 @pytest.fixture

@@ -51,11 +51,11 @@ class Engine:
 
     async def search(self, request: SearchRequest, on_progress: OnProgress = None) -> Results:
         """`on_progress` gets the results so far, each time a provider ends before the last."""
-        store, _ = self.stores()
+        store, memory = self.stores()
         if (citation := request.query.citation) and citation.row_id:
             citation = citation.of_row(await self.recall(citation.row_id))
             request = request.narrowed(replace(request.query, citation=citation))
-        fan_out = FanOut(self.runtime, request, partial(self._report, request))
+        fan_out = FanOut(self.runtime, request, partial(self._report, request, store, memory))
         results = await fan_out.run(on_progress)
         await store.flush(min(_FLUSH_SECONDS, request.time_left()))
         seconds = clock.monotonic() - request.started_at
@@ -63,8 +63,9 @@ class Engine:
         telemetry.searched(request.query, results, seconds, with_text=with_text)
         return results
 
-    def _report(self, request: SearchRequest, found: list[ProviderResult]) -> Results:
-        store, memory = self.stores()
+    def _report(
+        self, request: SearchRequest, store: Store, memory: Store, found: list[ProviderResult]
+    ) -> Results:
         results = build_results(request, found, self.providers, store)
         cache.remember_ids(store, memory, results)
         return results

@@ -113,8 +113,7 @@ def _parsed(proxy: str) -> httpcore.Proxy:
     if url.scheme.startswith("socks") and not find_spec("socksio"):
         raise ImportError("A SOCKS proxy needs socksio: pip install socksio")
     user, password = (unquote_to_bytes(part or "") for part in (url.username, url.password))
-    address = f"{url.scheme}://{url.netloc.rpartition('@')[2]}"
-    return httpcore.Proxy(address, (user, password) if user or password else None)
+    return httpcore.Proxy(proxy, (user, password) if user or password else None)
 
 
 async def _read(reply: httpcore.Response) -> Response:

@@ -69,7 +69,7 @@ def tls_context(verify: bool | str) -> ssl.SSLContext:
     """One context per process: loading the certificate authorities takes some 20 ms."""
     if isinstance(verify, str):
         return ssl.create_default_context(cafile=verify)
-    if verify:
+    if verify:  # as httpx chooses them, whose import would add some 30 ms to a command
         file, folder = os.environ.get("SSL_CERT_FILE"), os.environ.get("SSL_CERT_DIR")
         if folder and not file:
             return ssl.create_default_context(capath=folder)
